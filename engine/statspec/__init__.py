@@ -1,0 +1,1 @@
+"""Regression inference from a short YAML file, as a worked report."""

@@ -1,0 +1,21 @@
+"""The largest input that statspec accepts. Each limit is far above real use."""
+
+SPEC_BYTES = 1_000_000
+SPEC_DEPTH = 20
+SPEC_VALUES = 100_000  # with aliases expanded
+
+FORMULA_CHARACTERS = 50_000
+FORMULA_DEPTH = 100
+FORMULA_TERMS = 2_000  # after expansion
+
+DATA_BYTES = 8 * 2**30  # of a text file, after unpacking
+PACKED_DATA_BYTES = 2 * 2**30  # of a workbook or R file, after unpacking; these are read whole
+DATA_COLUMNS = 20_000
+
+LEVELS = 2_000
+COEFFICIENTS = 2_500
+DESIGN_CELLS = 1_000_000_000  # rows × coefficients
+
+REPS = 10_000_000
+REPLICATE_CELLS = 200_000_000  # reps × coefficients kept
+REPORTS = 5_000  # from one for_each
