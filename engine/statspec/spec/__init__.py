@@ -1,0 +1,51 @@
+"""From YAML to a typed Spec, with the place of every mistake."""
+
+from statspec.spec.language import (
+    DataSpec,
+    Expectation,
+    ForEach,
+    ModelSpec,
+    Question,
+    ReportSpec,
+    ResamplingSpec,
+    Spec,
+    VariableSpec,
+)
+from statspec.spec.steps import (
+    AnovaOptions,
+    BootstrapOptions,
+    CoefficientOptions,
+    CollinearityOptions,
+    ConditionOptions,
+    EffectOptions,
+    ExploreOptions,
+    FitOptions,
+    InfluenceOptions,
+    PermutationOptions,
+    Steps,
+    TestSpec,
+)
+
+__all__ = [
+    "AnovaOptions",
+    "BootstrapOptions",
+    "CoefficientOptions",
+    "CollinearityOptions",
+    "ConditionOptions",
+    "DataSpec",
+    "EffectOptions",
+    "Expectation",
+    "ExploreOptions",
+    "FitOptions",
+    "ForEach",
+    "InfluenceOptions",
+    "ModelSpec",
+    "PermutationOptions",
+    "Question",
+    "ReportSpec",
+    "ResamplingSpec",
+    "Spec",
+    "Steps",
+    "TestSpec",
+    "VariableSpec",
+]

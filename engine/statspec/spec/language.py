@@ -1,0 +1,228 @@
+"""The keys of a spec. The validator, the JSON Schema and the reference page all come from these classes."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, ValidationError, field_validator, model_validator
+
+from statspec import limits
+from statspec.problems import Key
+from statspec.spec.options import Many, Name, Options, Probability, Whole, option
+from statspec.spec.steps import Steps
+
+MAIN = "main"
+
+Count = Annotated[Whole, Field(ge=1)]
+Confidence = Annotated[
+    Many[Probability], Field(min_length=1), AfterValidator(lambda levels: tuple(dict.fromkeys(levels)))
+]
+
+
+class DataSpec(Options):
+    shorthand = "path"
+
+    path: Name = option(..., "The data file, relative to the spec.", "penguins.csv")
+    id: Name | None = option(None, "A column that labels flagged rows. `.` leaves it out.", "name")
+    derive: dict[str, Name] = option(
+        {}, "New columns, computed in order. One may replace a column.", {"kg": "body_mass_g / 1000"}
+    )
+    filter: Name | None = option(
+        None, "Keep the rows where this is true, after `derive`.", 'island == "Biscoe" & year > 2007'
+    )
+    missing: Many[str] = option(
+        ("NA",), "Cells that mean a missing value. An empty cell always does.", ["NA", -9999]
+    )
+    delimiter: Name | None = option(None, "What separates the cells; by default found from the file.", ";")
+    decimal: Literal[".", ","] | None = option(None, "The decimal mark; by default found from the file.")
+    encoding: Name | None = option(
+        None, "The text encoding, if not UTF-8, UTF-16 or Windows-1252.", "shift_jis"
+    )
+    header_row: Count | None = option(
+        None, "The line or row that holds the column names; by default found from the file.", 3
+    )
+    sheet: Name | None = option(None, "The sheet of a workbook.", "Measurements")
+    object: Name | None = option(None, "The data frame in an RData file.", "penguins")
+    url: Name | None = option(
+        None, "Where `statspec fetch` downloads the file from.", "https://example.org/penguins.csv"
+    )
+    sha256: Annotated[str, AfterValidator(str.lower)] | None = option(
+        None, "The file's SHA-256 hash: 64 hexadecimal digits.", pattern="^[0-9a-fA-F]{64}$"
+    )
+
+
+class VariableSpec(Options):
+    shorthand = "label"
+
+    label: str | None = option(None, "What the sentences and plots call the column.", "body mass")
+    unit: str | None = option(None, "Its unit, in the plural.", "grams")
+    type: Literal["category", "number", "date"] | None = option(
+        None, "How to read the column; by default found from its cells."
+    )
+    baseline: str | None = option(None, "The level that the others are compared with.", "Gentoo")
+    levels: Many[str] = option(
+        (), "The levels in order. The first is the baseline.", ["Gentoo", "Adelie", "Chinstrap"]
+    )
+
+    @field_validator("levels")
+    @classmethod
+    def _distinct(cls, levels: tuple[str, ...]) -> tuple[str, ...]:
+        if len(set(levels)) < len(levels):
+            raise ValueError(f'the level "{Counter(levels).most_common(1)[0][0]}" is listed twice.')
+        return levels
+
+    @model_validator(mode="after")
+    def _levels_need_a_category(self) -> Self:
+        if self.type in ("number", "date") and (self.levels or self.baseline is not None):
+            raise ValueError(f'a {self.type} has no levels or baseline. Write "type: category".')
+        return self
+
+
+class ModelSpec(Options):
+    shorthand = "formula"
+
+    formula: Name = option(..., "The model, as an R formula.", "body_mass_g ~ flipper_length_mm * sex")
+    exclude: Many[Count] = option((), "Rows to leave out, by their numbers in the report.", [40, 170])
+    family: Literal["gaussian", "logistic", "poisson"] = option(
+        "gaussian", "`logistic` is for a response with two outcomes, `poisson` for counts."
+    )
+    weights: Name | None = option(None, "An expression for each row's inverse variance.", "1 / year")
+    covariance: Literal["HC0", "HC1", "HC2", "HC3"] | None = option(
+        None, "Standard errors that do not assume equal variance."
+    )
+    cluster: Name | None = option(None, "A column whose groups of rows may be correlated.", "island")
+
+    @model_validator(mode="after")
+    def _one_covariance(self) -> Self:
+        if self.cluster and self.covariance not in (None, "HC1"):
+            raise ValueError(
+                f'clustered errors are always HC1, so "cluster" cannot go with "covariance: '
+                f'{self.covariance}". Remove one of the two.'
+            )
+        return self
+
+
+class ResamplingSpec(Options):
+    reps: Whole | None = option(
+        None,
+        "The number of resamples; by default 10,000, or fewer for large data.",
+        2000,
+        ge=2,
+        le=limits.REPS,
+    )
+    seed: Whole = option(1, "Any 32-bit whole number.", 12345, ge=-(2**31), le=2**32 - 1)
+    rng: Literal["default", "r"] = option("default", "`r` draws as R does after `set.seed(seed)`.")
+
+
+class Expectation(Options):
+    """A number matches a result that rounds to the digits written. Two numbers in a list are a range."""
+
+    shorthand = "value"
+
+    value: str | tuple[str, ...] | None = option(
+        None, "A number, text, `[low, high]`, or the rows of a result that lists rows.", 0.867
+    )
+    tolerance: float | None = option(None, "How far the result may lie from `value`.", 0.01, ge=0)
+    between: tuple[float, ...] | None = option(None, "The lowest and highest result allowed.", [0.8, 0.9])
+
+    @field_validator("value", mode="wrap")
+    @classmethod
+    def _flat(cls, given: Any, validate: Callable[[Any], Any]) -> Any:
+        try:
+            return validate(given)
+        except ValidationError:
+            raise ValueError("expect a number, text or a plain list, such as [1, 2].") from None
+
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        if (self.value is None) == (self.between is None) or (self.between and self.tolerance is not None):
+            raise ValueError("expect a value, {value: ..., tolerance: ...} or {between: [low, high]}.")
+        if self.between is not None and (len(self.between) != 2 or self.between[0] > self.between[1]):
+            raise ValueError('"between" takes two numbers, the lower first.')
+        return self
+
+
+class Question(Steps):
+    """A question runs only the steps that it names."""
+
+    id: Name = option(..., "The question's number or name.", "1a")
+    ask: str | None = option(None, "The question, in Markdown with `$mathematics$`.", "Do males weigh more?")
+    answer: str | None = option(
+        None,
+        "The answer, in Markdown. Each `{{ path }}` is filled from the question's results.",
+        "Yes, by {{ coefficients.sexmale.estimate | round(0) }} grams.",
+    )
+    model: Name | None = option(None, "The model that the steps use, where there are several.", "small")
+    confidence: Confidence | None = option(None, "Replaces the spec's `confidence` for this question.", 0.9)
+    alpha: Probability | None = option(None, "Replaces the spec's `alpha` for this question.", 0.01)
+    expect: dict[str, Expectation] = option(
+        {}, "Values that this question's results must have.", {"fit.n": 333}
+    )
+    points: float | None = option(None, "The marks that the question is worth.", 2, ge=0)
+
+
+class ForEach(Options):
+    """Give either `column` or `roster`."""
+
+    shorthand = "column"
+
+    column: Name | None = option(None, "Build a report for each group of this column.", "island")
+    roster: Name | None = option(None, "Build a report for each student in this file.", "students.csv")
+    id: Name | None = option(None, "The roster's column of students; by default its first.", "login")
+    sample: Count | None = option(None, "The number of rows that each student gets.", 100)
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if bool(self.column) == bool(self.roster):
+            raise ValueError('"for_each" takes either "column" or "roster".')
+        if self.column and (self.id or self.sample):
+            raise ValueError('"id" and "sample" go with "roster", not with "column".')
+        return self
+
+
+class ReportSpec(Options):
+    paper: Literal["a4", "letter"] = option("a4", "The PDF's paper size.")
+    digits: Whole = option(4, "The significant digits of the report's numbers.", 3, ge=1, le=15)
+    style: Literal["worked", "brief"] = option("worked", "`brief` leaves out the worked calculations.")
+
+
+class Spec(Steps):
+    """A regression analysis. Only `data` and `model` (or `models`) are required."""
+
+    title: str | None = option(None, "The report's title.", "What a penguin weighs")
+    author: str | None = option(None, "Its author.", "Ada Lovelace")
+    date: str | None = option(None, "Its date, printed as written.", "3 March 2026")
+    description: str | None = option(None, "An introduction, in Markdown.", "Data from *Palmer Station*.")
+    data: DataSpec = option(..., "The data file, and how to read and prepare it.", "penguins.csv")
+    observations: str | None = option(None, "What the rows are, in the plural.", "penguins")
+    variables: dict[str, VariableSpec] = option(
+        {}, "Labels, units and types, by column.", {"body_mass_g": {"label": "body mass", "unit": "grams"}}
+    )
+    model: ModelSpec | None = option(
+        None, "The model. Its name is `main`.", "body_mass_g ~ flipper_length_mm + sex"
+    )
+    models: dict[str, ModelSpec] = option(
+        {},
+        "Several models by name, in place of `model`.",
+        {"small": "body_mass_g ~ sex", "full": "body_mass_g ~ sex + species"},
+    )
+    confidence: Confidence = option((0.95,), "The level or levels of every interval.", [0.9, 0.99])
+    alpha: Probability = option(0.05, "The significance level of every test.", 0.01)
+    resampling: ResamplingSpec = Field(
+        default_factory=ResamplingSpec.model_construct,
+        description="The draws of the bootstrap and the permutation tests.",
+    )
+    questions: tuple[Question, ...] = option((), "An assignment. The report then follows its questions.")
+    expect: dict[str, Expectation] = option(
+        {}, "Values that the results must have, by path. A miss exits with 1.", {"fit.r_squared": 0.867}
+    )
+    accept: Many[Name] = option((), "Codes of notices that do not fail a build under `--strict`.")
+    for_each: ForEach | None = option(None, "One report for each group or student.", "island")
+    report: ReportSpec = Field(default_factory=ReportSpec.model_construct, description="The report's look.")
+
+    @property
+    def named_models(self) -> dict[str, ModelSpec]:
+        return {MAIN: self.model} if self.model else self.models
+
+    def model_key(self, name: str) -> Key:
+        return ("model",) if self.model else ("models", name)

@@ -1,0 +1,75 @@
+"""What every part of the spec language is made of: options, shorthands and kinds of value."""
+
+import re
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+T = TypeVar("T")
+
+ON, OFF = ("true", "yes", "on"), ("false", "no", "off")
+
+
+class Options(BaseModel):
+    """A mapping with fixed keys. Where `shorthand` names a key, its value may stand for the whole."""
+
+    # Deferred, so that start-up builds one validator and not one for each class.
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    shorthand: ClassVar[str | None] = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spell_out(cls, given: Any) -> Any:
+        if isinstance(given, dict):
+            return {key: value for key, value in given.items() if value is not None or cls._keeps_empty(key)}
+        if given is None:
+            return {}
+        return {cls.shorthand: given} if cls.shorthand else given
+
+    @classmethod
+    def _keeps_empty(cls, key: str) -> bool:
+        """A key with no value counts as left out, unless it is misspelt or names a step."""
+        return key not in cls.model_fields or SWITCH in cls.model_fields[key].metadata
+
+
+def option(default: Any, description: str, *examples: Any, **bounds: Any) -> Any:
+    """Declare a key, for the validator, the JSON Schema and the reference page. `...` makes it required."""
+    return Field(default, description=description, examples=list(examples) or None, **bounds)
+
+
+def is_off(given: Any) -> bool:
+    return str(given).lower() in OFF
+
+
+def is_on(given: Any) -> bool:
+    return given is None or str(given).lower() in ON
+
+
+def _as_list(given: Any) -> Any:
+    return given if isinstance(given, list | tuple) else [given]
+
+
+def _whole(given: Any) -> Any:
+    """Pydantic reads "10000" as a whole number, but not "1e4"."""
+    return float(given) if isinstance(given, str) and re.fullmatch(r"\d{1,9}[eE]\+?\d\d?", given) else given
+
+
+def _options_or_off(given: Any) -> Any:
+    return None if is_off(given) else {} if is_on(given) else given
+
+
+def _items_or_default(given: Any) -> Any:
+    return () if given == {} else given
+
+
+ONE_OR_MORE = BeforeValidator(_as_list)
+SWITCH = BeforeValidator(_options_or_off)
+
+Many = Annotated[tuple[T, ...], ONE_OR_MORE]
+Step = Annotated[T | None, SWITCH]
+ListStep = Step[Annotated[Many[T], BeforeValidator(_items_or_default)]]
+
+Whole = Annotated[int, BeforeValidator(_whole)]
+Name = Annotated[str, Field(min_length=1)]
+Probability = Annotated[float, Field(gt=0, lt=1)]
+Alternative = Literal["two-sided", "less", "greater"]

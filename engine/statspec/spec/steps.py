@@ -1,0 +1,139 @@
+"""The steps of an analysis and their options, as named at the top of a spec or in a question."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, model_validator
+
+from statspec.problems import listing
+from statspec.spec.options import Alternative, ListStep, Many, Name, Options, Step, option
+
+
+class ExploreOptions(Options):
+    by: Name | None = option(None, "A category to split the summary statistics by.", "species")
+    columns: Many[Name] = option(
+        (), "The columns to describe; by default the model's.", ["body_mass_g", "bill_length_mm"]
+    )
+
+
+class FitOptions(Options):
+    pass
+
+
+class CoefficientOptions(Options):
+    terms: Many[Name] = option(
+        (), "The terms or coefficients to work through in words; by default the first few.", ["sex"]
+    )
+
+
+class TestSpec(Options):
+    """One test: give exactly one of `term`, `terms` and `hypothesis`."""
+
+    __test__ = False  # not a class for pytest to collect
+    shorthand = "term"
+
+    term: Name | None = option(
+        None, "A term or coefficient. One column gets a t test, several get an F test.", "sex"
+    )
+    terms: Many[Name] = option((), "Terms to test jointly, with an F test.", ["species", "sex"])
+    hypothesis: Name | None = option(
+        None,
+        "A linear equation in the coefficients, named as the report prints them.",
+        "speciesGentoo = 2 * sexmale + 100",
+    )
+    value: float = option(0.0, "The null value of `term`.", 20)
+    alternative: Alternative = option("two-sided", "The alternative hypothesis of a t test.")
+
+    @model_validator(mode="after")
+    def _one_subject(self) -> Self:
+        named = [f'"{key}"' for key in ("term", "terms", "hypothesis") if getattr(self, key)]
+        if not named:
+            raise ValueError('a test needs one of "term", "terms" and "hypothesis".')
+        if len(named) > 1:
+            raise ValueError(f'this test has {listing(named)}. Start each test with its own "- ".')
+        if self.hypothesis and self.value:
+            raise ValueError('"value" goes with "term". Write the value in the hypothesis, after the "=".')
+        return self
+
+
+class AnovaOptions(Options):
+    type: Annotated[Literal[1, 2], BeforeValidator(lambda given: {"1": 1, "2": 2}.get(str(given), given))] = (
+        option(1, "1 adds the terms in order; 2 tests each after all others that do not contain it.")
+    )
+
+
+class BootstrapOptions(Options):
+    terms: Many[Name] = option((), "The terms or coefficients to report; by default every slope.", ["sex"])
+    method: Literal["cases", "residuals", "wild"] = option(
+        "cases", "What is resampled: rows, residuals, or the residuals' signs."
+    )
+    interval: Literal["percentile", "basic", "bca", "studentized"] = option(
+        "percentile", "How the interval is read off the replicates."
+    )
+
+
+class PermutationOptions(Options):
+    terms: Many[Name] = option(
+        (), "The terms or coefficients to test; by default every term that no interaction contains.", ["sex"]
+    )
+    alternative: Alternative = option("two-sided", "The alternative hypothesis.")
+    method: Literal["freedman-lane", "shuffle", "shuffle-response"] = option(
+        "freedman-lane",
+        "What is permuted: residuals, the predictor or the response. "
+        "The two shuffles are only for matching a course's answers.",
+    )
+
+
+class ConditionOptions(Options):
+    independence: str | None = option(
+        None, "Your argument that the rows are independent.", "Each penguin was measured once."
+    )
+
+
+class InfluenceOptions(Options):
+    cooks_distance: float = option(1.0, "Flag rows with a larger Cook's distance.", 0.5, gt=0)
+    std_residual: float = option(3.0, "Flag rows with a standardized residual further from zero.", 2, gt=0)
+    leverage: float | None = option(
+        None, "Flag rows with a larger leverage; by default 2 × coefficients / rows.", 0.1, gt=0
+    )
+
+
+class CollinearityOptions(Options):
+    vif: float = option(10.0, "Flag terms with a larger variance inflation factor.", 5, gt=0)
+
+
+class EffectOptions(Options):
+    terms: Many[Name] = option((), "The predictors to plot; by default all.", ["flipper_length_mm"])
+
+
+class Steps(Options):
+    """A step is None when it is off or not named; `model_fields_set` tells which."""
+
+    explore: Step[ExploreOptions] = option(None, "Summary statistics and plots of the variables.")
+    fit: Step[FitOptions] = option(None, "The fitted equation, R², AIC, BIC and the overall test.")
+    coefficients: Step[CoefficientOptions] = option(
+        None, "The coefficient table, with each interval worked and interpreted."
+    )
+    tests: ListStep[TestSpec] = option(
+        None,
+        "Hypothesis tests, each worked in four steps; by default one for each term.",
+        [{"term": "flipper_length_mm", "value": 15, "alternative": "greater"}, {"terms": ["species", "sex"]}],
+    )
+    anova: Step[AnovaOptions] = option(None, "The analysis of variance or deviance.")
+    bootstrap: Step[BootstrapOptions] = option(None, "Bootstrap distributions and intervals.")
+    permutation: Step[PermutationOptions] = option(None, "Permutation tests.")
+    conditions: Step[ConditionOptions] = option(
+        None, "Linearity, independence, normality and equal variance."
+    )
+    influence: Step[InfluenceOptions] = option(None, "Cook's distance, leverage and outliers.")
+    collinearity: Step[CollinearityOptions] = option(
+        None, "Variance inflation factors and the predictors' correlations."
+    )
+    effects: Step[EffectOptions] = option(None, "A plot of each predictor's fitted effect, with its band.")
+    predict: ListStep[dict[str, str]] = option(
+        None,
+        "Predictions with intervals, for rows that give each predictor a value.",
+        [{"flipper_length_mm": 200, "species": "Adelie", "sex": "female"}],
+    )
+    compare: ListStep[Name] = option(
+        None, "Models side by side, with a test for each nested pair; by default all.", ["small", "full"]
+    )
