@@ -1,0 +1,155 @@
+"""Numbers as a textbook prints them: digits that mean something, a real minus sign, and a dash for none."""
+
+from collections.abc import Callable, Iterable, Sequence
+from decimal import ROUND_HALF_UP, Context, Decimal
+from math import isfinite, isnan
+
+UNDEFINED = "—"
+FIGURE_SPACE, PUNCTUATION_SPACE = "\u2007", "\u2008"  # as wide as a digit, and as a decimal point
+
+_RELIABLE_DIGITS = 15  # of a float
+_POSITIONAL = range(-5, 15)  # powers of ten that are written without an exponent
+_CLOSE_POWERS = 2  # values within this many powers of ten share their decimals in a column
+_P_DECIMALS = 4
+_STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: "."}
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_AS_BY_HAND = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+def number(x: float | None, digits: int = 4) -> str:
+    """`digits` significant digits, and more where the whole part is longer."""
+    if x is None or not isfinite(x):
+        return _not_finite(x)
+    if x == 0:
+        return "0"
+    power = _power(x, digits)
+    return fixed(x, max(0, digits - 1 - power)) if power in _POSITIONAL else _scientific(x, digits)
+
+
+def plain(x: float | None) -> str:
+    """A value that was typed or recorded, with the digits that it has and no others."""
+    if x is None or not isfinite(x):
+        return _not_finite(x)
+    return number(x, len(_decimal(x).normalize(_AS_BY_HAND).as_tuple().digits))
+
+
+def fixed(x: float | None, decimals: int) -> str:
+    if x is None or not isfinite(x):
+        return _not_finite(x)
+    rounded = _decimal(x).quantize(Decimal(f"1e{-decimals}"), context=_AS_BY_HAND)
+    return format(rounded, "z,f" if abs(rounded) >= 10_000 else "zf").replace("-", "−")
+
+
+def count(n: int) -> str:
+    return fixed(n, 0)
+
+
+def together(values: Iterable[float | None], digits: int = 4) -> list[str]:
+    """Values read side by side, such as an interval's ends: the same decimals, enough to tell them apart."""
+    given = list(values)
+    distinct = {x for x in given if x is not None and isfinite(x)}
+    # Values that differ only by rounding error are not told apart.
+    wanted = len({f"{x:.11e}" for x in distinct if x}) + (0 in distinct)
+    for shown in range(digits, max(digits, _RELIABLE_DIGITS) + 1):
+        write = _shared_decimals(_sizes(given), shown)
+        if len(set(map(write, distinct))) >= wanted:
+            break
+    return [write(x) for x in given]
+
+
+def column(values: Iterable[float | None], digits: int = 4) -> list[str]:
+    """A table's column: the same decimals if the values are of a size, else `digits` digits for each."""
+    given = list(values)
+    sizes = _sizes(given)
+    powers = [_power(size, digits) for size in sizes]
+    if not sizes or max(powers) - min(powers) > _CLOSE_POWERS or min(powers) not in _POSITIONAL:
+        return [number(x, digits) for x in given]
+    # The largest value gets at most one digit too many, so the smallest is at most one short.
+    write = _shared_decimals(sizes, digits + (max(powers) > min(powers)))
+    return [write(x) for x in given]
+
+
+def aligned(texts: Sequence[str]) -> list[str]:
+    """Numbers padded with spaces, so that their decimal points line up in a right-aligned column."""
+    tails = [_tail(text) for text in texts]
+    widest = max(tails, key=len, default="")
+    return [text + widest[len(tail) :] for text, tail in zip(texts, tails, strict=True)]
+
+
+def p_value(p: float | None, alpha: float | None = None) -> str:
+    """Such as "0.032" or "< 0.0001". Given `alpha`, the text falls on the same side of it as `p`."""
+    if p is None or isnan(p):
+        return UNDEFINED
+    floor = min(10.0**-_P_DECIMALS, alpha or 1)
+    if p < floor:
+        return f"< {plain(floor)}"
+    for decimals in range(max(3, 1 - _power(p, 2) if p < 10.0**-_P_DECIMALS else 3 + (p < 0.01)), 18):
+        text = fixed(p, decimals)
+        if alpha is None or _side(float(text), alpha) == _side(p, alpha):
+            break
+    return text
+
+
+def p_equals(p: float | None, alpha: float | None = None) -> str:
+    """What follows "p" in a sentence: "= 0.032" or "< 0.0001"."""
+    text = p_value(p, alpha)
+    return text if text.startswith("<") else f"= {text}"
+
+
+def percent(x: float | None, digits: int = 3) -> str:
+    """A proportion as a percentage with no trailing zeros. Only exactly 1 is "100%"."""
+    if x is None or not isfinite(x):
+        return _not_finite(x)
+    for shown in range(max(digits, _power(x, digits) + 3), max(digits, _power(x, digits) + 3) + 12):
+        rounded = _significant(100 * x, shown)
+        if rounded != 100:
+            break
+    return f"{plain(float(rounded))}%"
+
+
+def stars(p: float | None) -> str:
+    """R's significance codes."""
+    return next((code for level, code in _STARS.items() if p is not None and p <= level), "")
+
+
+def _not_finite(x: float | None) -> str:
+    return UNDEFINED if x is None or isnan(x) else "∞" if x > 0 else "−∞"
+
+
+def _decimal(x: float) -> Decimal:
+    return Decimal(f"{x:.{_RELIABLE_DIGITS}g}")
+
+
+def _significant(x: float, digits: int) -> Decimal:
+    return Context(prec=digits, rounding=ROUND_HALF_UP).plus(_decimal(x))
+
+
+def _power(x: float, digits: int) -> int:
+    return _significant(x, digits).adjusted()
+
+
+def _scientific(x: float, digits: int) -> str:
+    mantissa, power = f"{_significant(x, digits):.{digits - 1}e}".split("e")
+    return f"{mantissa.replace('-', '−')}\u00a0×\u00a010{str(int(power)).translate(_SUPERSCRIPTS)}"
+
+
+def _sizes(values: Iterable[float | None]) -> list[float]:
+    return [abs(x) for x in values if x and isfinite(x)]
+
+
+def _shared_decimals(sizes: Sequence[float], digits: int) -> Callable[[float | None], str]:
+    """Writes with the decimals that give the largest size `digits` digits, but never rounds a value to 0."""
+    if not sizes or (power := _power(max(sizes), digits)) not in _POSITIONAL:
+        return lambda x: number(x, digits)
+    decimals = max(0, digits - 1 - power)
+    return lambda x: number(x, 1) if x and abs(x) < 0.5 * 10.0**-decimals else fixed(x, decimals)
+
+
+def _tail(text: str) -> str:
+    """Spaces as wide as the decimal point and the decimals. Exponents and dashes are not lined up."""
+    decimals = text.partition(".")[2]
+    return PUNCTUATION_SPACE + FIGURE_SPACE * len(decimals) if decimals.isdecimal() else ""
+
+
+def _side(p: float, alpha: float) -> int:
+    return int(p > alpha) - int(p < alpha)
