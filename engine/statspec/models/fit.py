@@ -1,0 +1,106 @@
+"""A fitted model: the one interface for least squares, weighted least squares and GLMs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from statspec.arrays import Flags, Floats
+from statspec.models.algebra import squared_lengths
+from statspec.models.families import Family
+
+UNIT_LEVERAGE = 1 - 1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """With W the prior weights times the working weights, √W·X = q r. An intercept is column 0.
+
+    Coefficients times r are "in the q basis", where the classical covariance is a multiple of the
+    identity. Working there keeps the digits that an ill-conditioned design would cost.
+    """
+
+    family: Family
+    intercept: bool
+    y: Floats
+    weights: Floats | None
+    offset: Floats | None
+    coef: Floats
+    q: Floats
+    r: Floats
+    root_weights: Floats | None  # √W
+    linear_predictor: Floats  # with the offset
+    fitted: Floats
+    residuals: Floats  # Pearson's: √w (y − μ) / √V(μ)
+    deviance: float
+
+    @property
+    def n(self) -> int:
+        return len(self.y)
+
+    @property
+    def p(self) -> int:
+        return len(self.coef)
+
+    @property
+    def df_residual(self) -> int:
+        return self.n - self.p
+
+    @property
+    def perfect(self) -> bool:
+        """Least squares left nothing but rounding error; its residuals are then exactly zero."""
+        return not self.family.is_glm and self.deviance == 0
+
+    @property
+    def dispersion(self) -> float:
+        if self.family.is_glm:
+            return 1.0
+        return self.deviance / self.df_residual if self.df_residual else np.nan
+
+    @property
+    def prior_weights(self) -> Floats:
+        return or_constant(self.weights, 1.0, self.n)
+
+    @property
+    def row_scale(self) -> Floats:
+        """√W, also when it is 1 throughout."""
+        return or_constant(self.root_weights, 1.0, self.n)
+
+    @cached_property
+    def r_inverse(self) -> Floats:
+        return np.linalg.inv(self.r).astype(float, copy=False)
+
+    @cached_property
+    def leverage(self) -> Floats:
+        leverage = squared_lengths(self.q)
+        return np.where(leverage > UNIT_LEVERAGE, 1.0, leverage)
+
+    @cached_property
+    def unit_leverage(self) -> Flags:
+        return self.leverage > UNIT_LEVERAGE
+
+    @cached_property
+    def deviance_residuals(self) -> Floats:
+        if not self.family.is_glm:
+            return self.residuals
+        parts = self.prior_weights * self.family.unit_deviance(self.y, self.linear_predictor)
+        return np.copysign(np.sqrt(np.maximum(parts, 0)), self.y - self.fitted)
+
+    @cached_property
+    def log_likelihood(self) -> float:
+        return self.family.log_likelihood(self.y, self.prior_weights, self.deviance)
+
+    @property
+    def aic(self) -> float:
+        return self._penalized(2)
+
+    @property
+    def bic(self) -> float:
+        return self._penalized(float(np.log(self.n)))
+
+    def _penalized(self, cost: float) -> float:
+        return -2 * self.log_likelihood + cost * (self.p + (not self.family.is_glm))
+
+
+def or_constant(values: Floats | None, constant: float, n: int) -> Floats:
+    return np.broadcast_to(constant, n) if values is None else values

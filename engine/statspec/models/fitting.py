@@ -1,0 +1,83 @@
+"""From a design matrix to a Fit."""
+
+import numpy as np
+
+from statspec.arrays import Floats
+from statspec.models.algebra import column_lengths, dependent_columns, orthogonalize
+from statspec.models.errors import Aliased
+from statspec.models.families import FAMILIES, Family
+from statspec.models.fit import Fit, or_constant
+from statspec.models.newton import Likelihood
+from statspec.models.separation import refuse_separation
+
+ROUNDING = 4e-15  # of numbers written with 15 digits, and of the arithmetic on them
+
+
+def fit_model(
+    X: Floats,
+    y: Floats,
+    family: Family | str,
+    *,
+    intercept: bool,
+    weights: Floats | None = None,
+    offset: Floats | None = None,
+) -> Fit:
+    """Fit by maximum likelihood, turning X into the fit's q. Weights must be positive, and n at least p.
+
+    Raises Aliased, Separated or NotConverged.
+    """
+    family = FAMILIES[family] if isinstance(family, str) else family
+    q = np.require(X, float, ["F", "W"])
+    root_weights = None if weights is None else np.sqrt(weights)
+    scale, shift = or_constant(root_weights, 1.0, len(y)), or_constant(offset, 0.0, len(y))
+    r = _factor(q, root_weights, intercept)
+    if family.is_glm:
+        model = Likelihood(family, y, or_constant(weights, 1.0, len(y)), shift, q, scale)
+        for iterate in model.climb((scale * (family.start(y) - shift)) @ q, np.eye(len(r))):
+            refuse_separation(model, r, iterate)
+        coef, eta, deviance = _solve(r, iterate.position), iterate.eta, iterate.deviance
+        mu = family.inverse_link(eta)
+        root_weights, residuals = model.root_weights(mu), model.residuals(mu)
+        q *= (root_weights / scale)[:, None]
+        r = orthogonalize(q) @ r
+    else:
+        coef, residuals = _least_squares(q, r, scale * (y - shift), float(np.linalg.norm(scale * y)))
+        eta = mu = y - residuals / scale
+        deviance = float(residuals @ residuals)
+    return Fit(family, intercept, y, weights, offset, coef, q, r, root_weights, eta, mu, residuals, deviance)
+
+
+def project(q: Floats, values: Floats) -> tuple[Floats, Floats]:
+    """The coordinates of `values` in q, and what is left. A second pass removes the first one's rounding."""
+    first = values @ q
+    left = values - q @ first
+    second = left @ q
+    return first + second, left - q @ second
+
+
+def _factor(X: Floats, root_weights: Floats | None, intercept: bool) -> Floats:
+    """Overwrite X with q and return r. Centring first spares the digits that a large mean would take."""
+    means = X[:, 1:].mean(axis=0) if intercept else np.zeros(0)
+    if intercept:
+        X[:, 1:] -= means
+    if root_weights is not None:
+        X *= root_weights[:, None]
+    r = orthogonalize(X)
+    if intercept:
+        r[0, 1:] += r[0, 0] * means
+    if columns := dependent_columns(r, column_lengths(r)):
+        raise Aliased(columns)
+    return r
+
+
+def _least_squares(q: Floats, r: Floats, target: Floats, response_size: float) -> tuple[Floats, Floats]:
+    effects, residuals = project(q, target)
+    coef = _solve(r, effects)
+    # Rounding scales with the numbers that were added up, however much of them cancels.
+    if np.linalg.norm(residuals) <= ROUNDING * (response_size + np.abs(coef) @ column_lengths(r)):
+        residuals[:] = 0
+    return coef, residuals
+
+
+def _solve(r: Floats, position: Floats) -> Floats:
+    return np.linalg.solve(r, position).astype(float, copy=False)

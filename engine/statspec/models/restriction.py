@@ -1,0 +1,91 @@
+"""Refits under a linear restriction, from the fit's own q and r."""
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from statspec.arrays import Floats
+from statspec.models.fit import Fit
+from statspec.models.newton import Likelihood
+
+
+@dataclass(frozen=True, eq=False)
+class Restriction:
+    """The hypothesis `matrix @ coefficients = value`. The rows must be linearly independent."""
+
+    matrix: Floats
+    value: Floats
+
+    @classmethod
+    def on(cls, indices: Iterable[int], p: int, value: float = 0.0) -> Self:
+        """Each of these coefficients, among p, equals `value`."""
+        columns = np.fromiter(indices, np.intp)
+        return cls((columns[:, None] == np.arange(p)).astype(float), np.full(len(columns), float(value)))
+
+    @property
+    def df(self) -> int:
+        return len(self.value)
+
+
+@dataclass(frozen=True, eq=False)
+class RestrictedFit:
+    """The fields mean what they do in Fit, at the restricted estimate.
+
+    `tested` (p × k) and `free` (p × (p − k)) are orthonormal directions in the full fit's q basis:
+    `fit.q @ free / fit.row_scale[:, None]` spans the restricted model's design.
+    """
+
+    coef: Floats
+    tested: Floats
+    free: Floats
+    root_weights: Floats | None
+    linear_predictor: Floats
+    fitted: Floats
+    residuals: Floats
+    deviance: float
+
+
+def departure(fit: Fit, restriction: Restriction) -> tuple[Floats, Floats]:
+    """Orthonormal directions that the restriction fixes in the q basis, and the estimate's distance on each."""
+    tested, triangle = np.linalg.qr((restriction.matrix @ fit.r_inverse).T)
+    gap = restriction.matrix @ fit.coef - restriction.value
+    # Reversed, the lower triangle is an upper one, which `solve` back-substitutes without pivoting.
+    return tested, np.linalg.solve(triangle.T[::-1, ::-1], gap[::-1])[::-1].astype(float)
+
+
+def likelihood_around(fit: Fit) -> Likelihood:
+    """The fit's likelihood as a function of a displacement from its estimate, in the q basis."""
+    return Likelihood(fit.family, fit.y, fit.prior_weights, fit.linear_predictor, fit.q, fit.row_scale)
+
+
+def restricted(fit: Fit, restriction: Restriction) -> RestrictedFit:
+    """The best fit that obeys the restriction. For a GLM it can raise NotConverged."""
+    tested, distance = departure(fit, restriction)
+    free = np.linalg.qr(tested, mode="complete").Q[:, restriction.df :]
+    move = -tested @ distance
+    if fit.family.is_glm:
+        model = likelihood_around(fit)
+        best = deque(model.climb(move, free), maxlen=1).pop()
+        move, eta, deviance = best.position, best.eta, best.deviance
+        mu = fit.family.inverse_link(eta)
+        root_weights, residuals = model.root_weights(mu), model.residuals(mu)
+        return RestrictedFit(
+            fit.coef + fit.r_inverse @ move, tested, free, root_weights, eta, mu, residuals, deviance
+        )
+    residuals = fit.residuals - fit.q @ move
+    mu = fit.y - residuals / fit.row_scale
+    deviance = fit.deviance + float(distance @ distance)
+    return RestrictedFit(
+        fit.coef + fit.r_inverse @ move, tested, free, fit.root_weights, mu, mu, residuals, deviance
+    )
+
+
+def deviance_increase(fit: Fit, restriction: Restriction) -> float:
+    """What the restriction costs. For least squares this takes no pass over the rows."""
+    if fit.family.is_glm:
+        return max(restricted(fit, restriction).deviance - fit.deviance, 0.0)
+    _, distance = departure(fit, restriction)
+    return float(distance @ distance)
