@@ -1,0 +1,49 @@
+"""Makes the Report Serif files from Source Serif 4.005: `python subset.py FOLDER_OF_ITS_TTF_FILES`.
+
+The licence reserves the name "Source", so a subset must take another. WOFF, not WOFF2, because FreeType
+reads it as it is and WeasyPrint unpacks it many times faster.
+"""
+
+import sys
+from pathlib import Path
+
+from fontTools import subset
+from fontTools.pens.ttGlyphPen import TTGlyphPen
+from fontTools.ttLib import TTFont
+
+FACES = {"Regular": "Regular", "Italic": "It", "Bold": "Semibold"}
+FEATURES = ["ccmp", "kern", "mark", "mkmk"]  # its figures are tabular and lining by default
+NAME_IDS_OF_THE_MAKER = [0, 8, 9, 13, 14]
+
+
+def add_missing_glyphs(font: TTFont) -> None:
+    def add(character: str, width_of: str, shown: bool = True, drop: int = 0) -> None:
+        name, pen = f"uni{ord(character):04X}", TTGlyphPen(font.getGlyphSet())
+        if shown:
+            pen.addComponent(width_of, (1, 0, 0, 1, 0, -drop))
+        font["glyf"][name], font["hmtx"][name] = pen.glyph(), font["hmtx"][width_of]
+        for table in font["cmap"].tables:
+            if table.isUnicode():
+                table.cmap[ord(character)] = name
+
+    add("\N{PUNCTUATION SPACE}", "period", shown=False)
+    add("⁻", "endash.sups")
+    add("ᵢ", "i.sups", drop=560)
+    add("ⱼ", "j.sups", drop=560)
+    font.setGlyphOrder(font["glyf"].glyphOrder)
+
+
+for face, suffix in FACES.items():
+    font = TTFont(Path(sys.argv[1]) / f"SourceSerif4-{suffix}.ttf", recalcTimestamp=False)
+    font.ensureDecompiled()
+    add_missing_glyphs(font)
+    options = subset.Options(
+        layout_features=FEATURES, name_IDs=NAME_IDS_OF_THE_MAKER, hinting=False, notdef_outline=True
+    )
+    subsetter = subset.Subsetter(options)
+    subsetter.populate(unicodes=font.getBestCmap())
+    subsetter.subset(font)
+    for name_id, name in {1: "Report Serif", 2: face, 4: f"Report Serif {face}", 6: f"ReportSerif-{face}"}.items():
+        font["name"].setName(name, name_id, 3, 1, 0x409)
+    font.flavor = "woff"
+    font.save(Path(__file__).with_name(f"report-serif-{face.lower()}.woff"))
