@@ -11,6 +11,7 @@ from statspec.spec.language import (
     Spec,
     VariableSpec,
 )
+from statspec.spec.reading import Mistake, SpecError, SpecFile, read_spec, spec_from_mapping
 from statspec.spec.steps import (
     AnovaOptions,
     BootstrapOptions,
@@ -39,13 +40,18 @@ __all__ = [
     "FitOptions",
     "ForEach",
     "InfluenceOptions",
+    "Mistake",
     "ModelSpec",
     "PermutationOptions",
     "Question",
     "ReportSpec",
     "ResamplingSpec",
     "Spec",
+    "SpecError",
+    "SpecFile",
     "Steps",
     "TestSpec",
     "VariableSpec",
+    "read_spec",
+    "spec_from_mapping",
 ]

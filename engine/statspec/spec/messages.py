@@ -1,0 +1,103 @@
+"""What the validator found, in a user's words."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from statspec.problems import Key, Problem, listing, suggestion
+from statspec.spec.options import SWITCH
+from statspec.spec.outline import holder, sections
+
+_BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
+
+
+def problems_in(error: ValidationError, most: int) -> Iterator[Problem]:
+    for detail in error.errors(include_url=False)[:most]:
+        yield Problem(_message(detail), detail["loc"])
+
+
+def _message(detail: ErrorDetails) -> str:
+    kind, key, given, facts = detail["type"], detail["loc"], detail["input"], detail.get("ctx", {})
+    name = next((step for step in reversed(key) if isinstance(step, str)), "")
+    if kind == "value_error":
+        return str(facts["error"])
+    if kind == "extra_forbidden":
+        return f'unknown key "{name}".{_key_meant(key)}'
+    if kind == "missing":
+        (example, *_) = holder(key).model_fields[name].examples or ["..."]
+        return f'"{name}" is missing. Add it, as in "{name}: {example}".'
+    if given is None or kind.endswith("too_short"):
+        return f'"{name}" is empty. Give it a value, or remove it.'
+    if kind == "literal_error":
+        choices = re.findall(r"'(.+?)'|(\d+)", facts["expected"])
+        return f'"{name}" cannot be {_shown(given)}.{suggestion(str(given), map("".join, choices))}'
+    if kind.startswith(("float", "int", "finite", "greater", "less")):
+        return f'"{name}" must be {_number_wanted(key, kind, facts)}, not {_shown(given)}.{_number_meant(key, given)}'
+    return f'"{name}" must be {_shape_wanted(key, kind, given)}'
+
+
+def _key_meant(key: Key) -> str:
+    name, here = str(key[-1]), holder(key)
+    if re.match(r"\w+:\S", name):
+        return f' Put a space after the colon: "{name.replace(":", ": ", 1)}".'
+    homes = {path[:1] for path, options in sections() if name in options.model_fields}
+    if () in homes:
+        return " It belongs at the top level, with no indentation."
+    if homes := {home for home in homes if home != ("models",)}:
+        return (
+            f" It belongs under {listing((f'{chr(34)}{home}{chr(34)}' for (home,) in sorted(homes)), 'or')}."
+        )
+    return suggestion(name, here.model_fields) or f' "{key[-2]}" has no options; write true or false.'
+
+
+def _is_probability(key: Key) -> bool:
+    return "confidence" in key[-2:] or key[-1] == "alpha"
+
+
+def _number_wanted(key: Key, kind: str, facts: dict[str, Any]) -> str:
+    if _is_probability(key):
+        return "a number between 0 and 1"
+    for sign, words in _BOUNDS.items():
+        if sign in facts:
+            return f"{words} {facts[sign]:,.0f}"
+    return "a whole number" if kind.startswith("int") else "a number"
+
+
+def _number_meant(key: Key, given: Any) -> str:
+    text = str(given)
+    percent = re.fullmatch(r"(\d\d?(?:\.\d+)?) ?(%?)", text)
+    if (
+        _is_probability(key)
+        and percent
+        and 0 < float(percent[1]) < 100
+        and (float(percent[1]) > 1 or percent[2])
+    ):
+        return f" For {percent[1]}%, write {float(percent[1]) / 100:.10g}."
+    if re.fullmatch(r"[1-9]\d{0,2}([, ]\d{3})+", text):
+        return f" Write {re.sub('[, ]', '', text)}."
+    if re.fullmatch(r"-?\d+,\d+", text):
+        return f" Write {text.replace(',', '.')}."
+    if isinstance(key[-1], int) and re.fullmatch(r"[\d.]+(, ?[\d.]+)+", text):
+        return f" Write a list in brackets: [{text}]."
+    return ""
+
+
+def _shape_wanted(key: Key, kind: str, given: Any) -> str:
+    if kind == "string_pattern_mismatch":
+        return f"64 hexadecimal digits, not {_shown(given)}."
+    if kind == "string_type":
+        return f"text, not {_shown(given)}. If it is text, put it in single quotes."
+    if kind == "tuple_type":
+        return f'a list, not {_shown(given)}. Start each item with "- ".'
+    field = holder(key).model_fields.get(str(key[-1])) if key else None
+    wanted = "true, false or options" if field and SWITCH in field.metadata else "keys and values"
+    return f'{wanted} ("key: value"), not {_shown(given)}.'
+
+
+def _shown(given: Any) -> str:
+    if isinstance(given, dict | list):
+        return "a list" if isinstance(given, list) else "keys and values"
+    return f'"{given}"' if len(str(given)) <= 60 else f'"{str(given)[:57]}..."'

@@ -1,0 +1,144 @@
+"""Reading a spec, and placing each problem at its line and column."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from statspec import limits
+from statspec.problems import InputError, Problem
+from statspec.spec.language import Spec
+from statspec.spec.messages import problems_in
+from statspec.spec.references import broken_references
+from statspec.spec.syntax import MOST_FLAWS, decode, line_at, parse
+from statspec.spec.tree import Flaw, Node, Unreadable, compose
+
+
+@dataclass(frozen=True, order=True)
+class Mistake:
+    """A problem at its place. Lines and columns count from 1."""
+
+    file: str
+    line: int
+    column: int
+    message: str
+    source_line: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}: {self.message}"
+
+
+class SpecError(Exception):
+    def __init__(self, *mistakes: Mistake) -> None:
+        super().__init__(*mistakes)
+        self.mistakes = tuple(sorted(set(mistakes)))
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.mistakes))
+
+
+@dataclass(frozen=True)
+class SpecFile:
+    name: str
+    text: str
+    sha256: str
+    spec: Spec
+    root: Node = field(repr=False, compare=False)
+
+    def locate(self, problem: Problem) -> Mistake:
+        return _mistake(self.name, self.text, _placed(problem, self.root, self.text))
+
+    def error(self, error: InputError) -> SpecError:
+        return SpecError(*map(self.locate, error.problems))
+
+
+def read_spec(raw: bytes, name: str) -> SpecFile:
+    text = ""
+    try:
+        if len(raw) > limits.SPEC_BYTES:
+            raise Unreadable(
+                Flaw(0, f"a spec may have at most {limits.SPEC_BYTES:,} bytes. Is this the data?")
+            )
+        text = decode(raw)
+        root, flaws = parse(text)
+        return SpecFile(name, text, hashlib.sha256(raw).hexdigest(), _validate(root, text, flaws), root)
+    except Unreadable as error:
+        raise _spec_error(name, text, error.flaws) from None
+
+
+def spec_from_mapping(mapping: Mapping[str, Any], name: str = "spec") -> SpecFile:
+    """The spec that this mapping would be in YAML. `data` needs no path, and None means left out."""
+    plain = json.loads(json.dumps(mapping, default=_jsonable), object_pairs_hook=_without_nones)
+    data = plain.get("data", {})
+    if isinstance(data, dict):
+        plain["data"] = {"path": "DataFrame"} | data
+    text = yaml.safe_dump(plain, allow_unicode=True, sort_keys=False, width=limits.SPEC_BYTES)
+    try:
+        root = compose(text)
+        return SpecFile(
+            name, text, hashlib.sha256(text.encode()).hexdigest(), _validate(root, text, []), root
+        )
+    except Unreadable as error:
+        raise _spec_error(name, text, error.flaws) from None
+
+
+def _jsonable(value: Any) -> Any:
+    if isinstance(value, Mapping | range):
+        return dict(value) if isinstance(value, Mapping) else list(value)
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def _without_nones(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {key: value for key, value in pairs if value is not None}
+
+
+def _validate(root: Node, text: str, damage: list[Flaw]) -> Spec:
+    if root.entries is None:
+        example = 'a spec starts with two lines such as "data: mine.csv" and "model: y ~ x"'
+        raise Unreadable(*damage or [Flaw(root.start, f"{example}, with a space after each colon.")])
+    plain = root.plain()
+    problems = list(islice(broken_references(plain), MOST_FLAWS))
+    try:
+        spec = Spec.model_validate(plain)
+    except ValidationError as error:
+        problems += problems_in(error, MOST_FLAWS)
+    if not problems and not damage:
+        return spec
+    # What follows from damaged text or a misspelt key would only distract from the cause.
+    damaged = {line_at(text, flaw.index)[0] for flaw in damage}
+    flaws = (_placed(problem, root, text) for problem in problems if not _only_misspelt(problem, problems))
+    raise Unreadable(*damage, *(flaw for flaw in flaws if line_at(text, flaw.index)[0] not in damaged))
+
+
+def _only_misspelt(missing: Problem, problems: list[Problem]) -> bool:
+    return " is missing" in missing.message and any(
+        other.key[:-1] == missing.key[:-1] and f'Did you mean "{missing.key[-1]}' in other.message
+        for other in problems
+    )
+
+
+def _placed(problem: Problem, root: Node, text: str) -> Flaw:
+    label, node = root.follow(problem.key)
+    if node.text is None or problem.message.startswith("unknown key"):
+        return Flaw(label.start, problem.message)
+    return Flaw(
+        node.start if problem.offset is None else node.index_of(problem.offset, text), problem.message
+    )
+
+
+def _mistake(name: str, text: str, flaw: Flaw) -> Mistake:
+    index = min(flaw.index, len(text.rstrip("\n")))
+    start, line = line_at(text, index)
+    return Mistake(name, text.count("\n", 0, index) + 1, index - start + 1, flaw.message, line)
+
+
+def _spec_error(name: str, text: str, flaws: Iterable[Flaw]) -> SpecError:
+    return SpecError(*(_mistake(name, text, flaw) for flaw in flaws))

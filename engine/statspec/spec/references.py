@@ -1,0 +1,65 @@
+"""Checks of the names by which one part of a spec refers to another.
+
+They read the untyped YAML, so that their problems come together with those of single values.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from statspec.problems import Key, Problem, listing, suggestion
+from statspec.spec.language import MAIN
+from statspec.spec.options import is_off, is_on
+from statspec.spec.steps import Steps
+
+
+def broken_references(spec: dict[str, Any]) -> Iterator[Problem]:
+    several = spec.get("models")
+    if spec.get("model") is not None and several:
+        yield Problem('give "model" or "models", not both. Move this model under "models".', ("model",))
+    elif spec.get("model") is not None or several:
+        if isinstance(several, dict) or not several:
+            names = list(several or [MAIN])
+            yield from _compared(spec, (), names)
+            yield from _questions(spec.get("questions"), names)
+    else:
+        yield Problem('"model" is missing. Add it, as in "model: y ~ x1 + x2".', ("model",))
+
+
+def _questions(questions: Any, names: list[str]) -> Iterator[Problem]:
+    ids = set()
+    for index, question in enumerate(questions if isinstance(questions, list) else ()):
+        if not isinstance(question, dict):
+            continue
+        key = ("questions", index)
+        if isinstance(label := question.get("id"), str):
+            if label in ids:
+                yield Problem(f'the id "{label}" is repeated. Give each question its own.', (*key, "id"))
+            ids.add(label)
+        yield from _compared(question, key, names)
+        steps = [step for step in question if step in Steps.model_fields and not is_off(question[step])]
+        modelled = [step for step in steps if step not in ("compare", "explore")]
+        if "model" in question and question["model"] is not None:
+            yield from _known(question["model"], (*key, "model"), names)
+        elif modelled and len(names) > 1:
+            choices = listing((f'"model: {name}"' for name in names), "or")
+            yield Problem(f'"{modelled[0]}" needs one of the models. Add {choices}.', (*key, modelled[0]))
+
+
+def _compared(steps: dict[str, Any], key: Key, names: list[str]) -> Iterator[Problem]:
+    given = steps.get("compare", False)
+    if is_off(given):
+        return
+    key = (*key, "compare")
+    chosen = [] if is_on(given) else given if isinstance(given, list) else [given]
+    unknown = [problem for index, name in enumerate(chosen) for problem in _known(name, (*key, index), names)]
+    yield from unknown
+    if len(set(map(str, chosen))) < len(chosen):
+        yield Problem('"compare" names a model twice.', key)
+    elif not unknown and len(chosen or names) < 2 and (chosen or key != ("compare",)):
+        yield Problem('"compare" needs two or more of the models under "models".', key)
+
+
+def _known(name: Any, key: Key, names: list[str]) -> Iterator[Problem]:
+    if isinstance(name, str) and name not in names:
+        hint = ' Give the formula a name under "models".' if "~" in name else suggestion(name, names)
+        yield Problem(f'no model "{name}".{hint}', key)
