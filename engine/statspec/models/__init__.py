@@ -4,7 +4,7 @@ from statspec.models.covariance import Covariance, classical, clustered, sandwic
 from statspec.models.errors import Aliased, NotConverged, Separated
 from statspec.models.families import FAMILIES, Family
 from statspec.models.fit import Fit
-from statspec.models.fitting import fit_model
+from statspec.models.fitting import fit_model, submodel
 from statspec.models.restriction import RestrictedFit, Restriction, departure, deviance_increase, restricted
 
 __all__ = [
@@ -24,4 +24,5 @@ __all__ = [
     "fit_model",
     "restricted",
     "sandwich",
+    "submodel",
 ]

@@ -1,6 +1,7 @@
 """Covariances of the estimates: classical, heteroscedasticity-consistent and clustered."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -15,14 +16,46 @@ LEVERAGE_POWERS = {"HC0": 0.0, "HC1": 0.0, "HC2": 0.5, "HC3": 1.0}
 
 @dataclass(frozen=True, eq=False)
 class Covariance:
-    """In the fit's q basis the covariance is `root @ root.T`. A contrast is a row of weights on coefficients."""
+    """The covariance of a fit's estimates. A contrast is a row of weights on the coefficients."""
 
+    fit: Fit
     kind: str  # classical, HC0 to HC3, or cluster
     df: float  # infinite for z tests
-    root: Floats
-    r_inverse: Floats
-    left_out: Floats  # the rows of q that have leverage 1, whose variance no residual shows
-    floor: float  # a standard deviation in the q basis that is zero within rounding
+    groups: Integers | None = None
+
+    @property
+    def robust(self) -> bool:
+        return self.kind != "classical"
+
+    @cached_property
+    def root(self) -> Floats:
+        """In the fit's q basis the covariance is `root @ root.T`."""
+        if not self.robust:
+            return np.diag(np.full(self.fit.p, np.sqrt(np.nan_to_num(self.fit.dispersion))))
+        variances, axes = np.linalg.eigh(self.meat(self.fit.q))
+        return axes * np.sqrt(np.maximum(variances, 0))
+
+    def meat(self, columns: Floats) -> Floats:
+        """The robust covariance of `columns.T @ errors`."""
+        fit, groups = self.fit, self.groups
+        spare = max(fit.df_residual, 1)
+        if groups is None:
+            room = np.where(fit.unit_leverage, np.inf, (1 - fit.leverage) ** LEVERAGE_POWERS[self.kind])
+            return gram(columns, fit.residuals / room) * (fit.n / spare if self.kind == "HC1" else 1)
+        totals = np.array(
+            list(
+                in_order(
+                    lambda j: np.bincount(groups, columns[:, j] * fit.residuals), range(columns.shape[1])
+                )
+            )
+        )
+        return totals @ totals.T * ((self.df + 1) / self.df * (fit.n - 1) / spare)
+
+    def of(self, other: Fit) -> "Covariance":
+        """The same kind of covariance for another fit to the same rows."""
+        if self.groups is not None:
+            return clustered(other, self.groups)
+        return sandwich(other, self.kind) if self.robust else classical(other)
 
     def estimable(self, contrasts: Floats) -> bool:
         """Whether every contrast can be estimated without the rows that were left out."""
@@ -32,56 +65,45 @@ class Covariance:
         """NaN for a contrast that is not estimable, or whose variance is zero within rounding."""
         directions, lengths = self._directions(contrasts)
         spread = np.linalg.norm(directions @ self.root, axis=1)
-        return np.where(self._seen(directions) & (spread > self.floor), spread * lengths, np.nan)
+        known = self._seen(directions) & ((spread > self._floor) | (lengths == 0))
+        return np.where(known, spread * lengths, np.nan)
 
     def squared_distance(self, directions: Floats, distance: Floats) -> float:
         """Wald's quadratic form along orthonormal columns in the q basis; NaN if it is singular there."""
         axes, spread, _ = np.linalg.svd(directions.T @ self.root, full_matrices=False)
-        if not (len(spread) and self._seen(directions.T).all() and spread.min() > self.floor):
+        if not (self._seen(directions.T).all() and np.all(spread > self._floor)):
             return np.nan
         return float(np.sum((distance @ axes / spread) ** 2))
 
+    @cached_property
+    def _floor(self) -> float:
+        """A standard deviation in the q basis that is zero within rounding."""
+        fit = self.fit
+        # A GLM that fits exactly keeps its residuals of rounding error, which must not set the scale.
+        typical = max(np.linalg.norm(fit.residuals) / np.sqrt(fit.n), 1e-3 * fit.family.is_glm)
+        return NEGLIGIBLE * float(column_lengths(self.root).max(initial=typical)) if self.robust else 0.0
+
     def _directions(self, contrasts: Floats) -> tuple[Floats, Floats]:
-        vectors = contrasts @ self.r_inverse
+        vectors = contrasts @ self.fit.r_inverse
         lengths = column_lengths(vectors.T)
         return vectors / np.where(lengths > 0, lengths, 1.0)[:, None], lengths
 
     def _seen(self, directions: Floats) -> Flags:
-        seen: Flags = np.linalg.norm(directions @ self.left_out.T, axis=1) < NEGLIGIBLE
+        """No residual shows the variance of a row of leverage 1, so robust errors leave such rows out."""
+        left_out = self.fit.q[self.fit.unit_leverage] if self.robust else self.fit.q[:0]
+        seen: Flags = np.linalg.norm(directions @ left_out.T, axis=1) < NEGLIGIBLE
         return seen
 
 
 def classical(fit: Fit) -> Covariance:
-    df = np.inf if fit.family.is_glm else fit.df_residual
-    root = np.sqrt(np.nan_to_num(fit.dispersion)) * np.eye(fit.p)
-    return Covariance("classical", df, root, fit.r_inverse, np.zeros((0, fit.p)), 0.0)
+    return Covariance(fit, "classical", np.inf if fit.family.is_glm else fit.df_residual)
 
 
 def sandwich(fit: Fit, kind: str) -> Covariance:
     """HC0 to HC3, with t(n − p) for a GLM too."""
-    room = np.where(fit.unit_leverage, 1.0, 1 - fit.leverage)
-    meat = gram(fit.q, np.where(fit.unit_leverage, 0.0, fit.residuals) / room ** LEVERAGE_POWERS[kind])
-    correction = fit.n / max(fit.df_residual, 1) if kind == "HC1" else 1.0
-    return _from_meat(fit, kind, fit.df_residual, correction * meat)
+    return Covariance(fit, kind, fit.df_residual)
 
 
 def clustered(fit: Fit, groups: Integers) -> Covariance:
-    """HC1 on clusters, with one degree of freedom fewer than clusters. `groups` holds two or more codes ≥ 0."""
-    sizes = np.bincount(groups)
-    count = int(np.count_nonzero(sizes))
-    totals = np.empty((fit.p, len(sizes)))
-
-    def add_up(column: int) -> None:
-        totals[column] = np.bincount(groups, fit.q[:, column] * fit.residuals)
-
-    list(in_order(add_up, range(fit.p)))
-    correction = count / (count - 1) * (fit.n - 1) / max(fit.df_residual, 1)
-    return _from_meat(fit, "cluster", count - 1, correction * (totals @ totals.T))
-
-
-def _from_meat(fit: Fit, kind: str, df: int, meat: Floats) -> Covariance:
-    variances, axes = np.linalg.eigh(meat)
-    typical = float(fit.residuals @ fit.residuals) / fit.n
-    floor = NEGLIGIBLE * float(np.sqrt(variances.max(initial=max(typical, fit.family.is_glm * 1e-8))))
-    root = axes * np.sqrt(np.maximum(variances, 0))
-    return Covariance(kind, df, root, fit.r_inverse, fit.q[fit.unit_leverage], floor)
+    """HC1 on clusters, with one degree of freedom fewer. `groups` holds two or more codes, none negative."""
+    return Covariance(fit, "cluster", int(np.count_nonzero(np.bincount(groups))) - 1, groups)

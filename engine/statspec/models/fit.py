@@ -66,6 +66,11 @@ class Fit:
         """√W, also when it is 1 throughout."""
         return or_constant(self.root_weights, 1.0, self.n)
 
+    @property
+    def effects(self) -> Floats:
+        """The coefficients in the q basis. In least squares their squares are sequential sums of squares."""
+        return self.r @ self.coef
+
     @cached_property
     def r_inverse(self) -> Floats:
         return np.linalg.inv(self.r).astype(float, copy=False)

@@ -1,5 +1,7 @@
 """From a design matrix to a Fit."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from statspec.arrays import Floats
@@ -45,6 +47,13 @@ def fit_model(
         eta = mu = y - residuals / scale
         deviance = float(residuals @ residuals)
     return Fit(family, intercept, y, weights, offset, coef, q, r, root_weights, eta, mu, residuals, deviance)
+
+
+def submodel(fit: Fit, columns: Sequence[int]) -> Fit:
+    """The fit on a few of the design's columns, in ascending order, which are rebuilt from q and r."""
+    X = (fit.r[:, columns].T @ fit.q.T / fit.row_scale).T
+    intercept = fit.intercept and 0 in columns
+    return fit_model(X, fit.y, fit.family, intercept=intercept, weights=fit.weights, offset=fit.offset)
 
 
 def project(q: Floats, values: Floats) -> tuple[Floats, Floats]:

@@ -1,0 +1,48 @@
+"""How far the predictors overlap. Both measures weigh the rows as the fit does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from statspec.arrays import Floats
+from statspec.models import Fit
+from statspec.models.algebra import column_lengths
+
+
+@dataclass(frozen=True)
+class Inflation:
+    vif: float  # generalized, for a term of several columns
+    df: int
+    adjusted: float  # vif^(1/df), which compares with a threshold for one column
+
+
+def variance_inflation(fit: Fit, terms: Sequence[Sequence[int]]) -> list[Inflation]:
+    """NaN for a lone term. Without an intercept the columns are not centred, as in car::vif."""
+    if len(terms) < 2:
+        return [Inflation(np.nan, len(term), np.nan) for term in terms]
+    inflations = []
+    for term in terms:
+        columns = list(term)
+        log_vif = _log_volume(fit.r[fit.intercept :, columns]) + _log_volume(fit.r_inverse[columns].T)
+        vif = np.exp(log_vif) if log_vif < np.log(np.finfo(float).max) else np.inf
+        inflations.append(Inflation(float(vif), len(term), float(np.exp(log_vif / len(term)))))
+    return inflations
+
+
+def column_correlations(fit: Fit) -> Floats:
+    """p × p, with NaN for a constant column such as the intercept."""
+    constant = fit.row_scale / np.linalg.norm(fit.row_scale)
+    inside = constant @ fit.q
+    outside = np.linalg.norm(constant - fit.q @ inside)
+    # The centred columns, in the q basis extended by what it lacks of the constant.
+    means = inside @ fit.r
+    centred = np.vstack([fit.r - np.outer(inside, means), outside * means])
+    lengths = column_lengths(centred)
+    unit = centred / np.where(lengths > 1e-12 * column_lengths(fit.r), lengths, np.nan)
+    return np.clip(unit.T @ unit, -1.0, 1.0)
+
+
+def _log_volume(columns: Floats) -> float:
+    """log det(AᵀA)"""
+    return 2 * float(np.log(np.abs(np.diag(np.linalg.qr(columns, mode="r")))).sum())

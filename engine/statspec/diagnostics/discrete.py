@@ -1,0 +1,112 @@
+"""Checks for yes/no responses and counts, whose raw residuals show little."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import gammaln, ndtri, pdtr, pdtrc, xlogy
+
+from statspec.arrays import Floats, Integers
+from statspec.diagnostics.binning import dense_ranks, equal_count_bins, equal_width_bins, totals
+from statspec.models import Fit
+
+MOST_RESIDUAL_BINS = 100
+CALIBRATION_GROUPS = 10
+MOST_ROC_POINTS = 1000
+MOST_COUNT_BINS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """Means in groups of rows. If the model holds, about 95% have `observed` within `band` of `expected`."""
+
+    x: Floats
+    observed: Floats
+    expected: Floats
+    band: Floats
+    count: Integers
+
+    @property
+    def residual(self) -> Floats:
+        return self.observed - self.expected
+
+    @property
+    def outside(self) -> int:
+        return int(np.sum(np.abs(self.residual) > self.band))
+
+
+@dataclass(frozen=True, eq=False)
+class Roc:
+    false_positive_rate: Floats
+    true_positive_rate: Floats
+    auc: float
+
+
+@dataclass(frozen=True, eq=False)
+class Frequencies:
+    """Bin i holds the counts from edges[i] + ½ to edges[i + 1] − ½. The outer bins take in the tails."""
+
+    edges: Floats
+    observed: Floats
+    expected: Floats
+
+
+def binned_residuals(fit: Fit, predictor: Floats | None = None) -> Groups:
+    """In about √n groups along a predictor, or by default along the fitted values."""
+    return _groups(fit, predictor, min(int(np.sqrt(fit.n)), MOST_RESIDUAL_BINS))
+
+
+def calibration(fit: Fit) -> Groups:
+    """In tenths of the fitted values, or in fewer groups when those would hold under five rows."""
+    return _groups(fit, None, min(max(fit.n // 5, 2), CALIBRATION_GROUPS))
+
+
+def quantile_residuals(fit: Fit, uniforms: Floats) -> Floats:
+    """Dunn and Smyth's residuals, which are standard normal if the model holds."""
+    y, mu = fit.y, fit.fitted
+    if fit.family.name == "logistic":
+        below, above = y * (1 - mu), (1 - y) * mu
+        mass = np.where(y > 0, mu, 1 - mu)
+    else:
+        below, above = np.where(y > 0, pdtr(np.maximum(y - 1, 0), mu), 0.0), pdtrc(y, mu)
+        mass = np.exp(xlogy(y, mu) - mu - gammaln(y + 1))
+    # The smaller tail keeps its digits however far out the row lies.
+    lower, upper = below + uniforms * mass, above + (1 - uniforms) * mass
+    return np.copysign(ndtri(np.maximum(np.minimum(lower, upper), np.finfo(float).tiny)), lower - upper)
+
+
+def roc(fit: Fit) -> Roc:
+    """For a logistic fit. A long curve is thinned, after its area has been taken."""
+    ranks = dense_ranks(-fit.linear_predictor)
+    false, true = (
+        np.cumsum(np.r_[0, totals(ranks, fit.prior_weights * side)]) for side in (1 - fit.y, fit.y)
+    )
+    false, true = false / false[-1], true / true[-1]
+    shown = np.linspace(0, len(true) - 1, min(len(true), MOST_ROC_POINTS)).round().astype(np.intp)
+    return Roc(false[shown], true[shown], float(np.trapezoid(true, false)))
+
+
+def count_frequencies(fit: Fit) -> Frequencies:
+    """For a Poisson fit: how many rows have each count, and how many the model expects to."""
+    low, high = fit.y.min(), fit.y.max()
+    start = 0 if high < MOST_COUNT_BINS else low
+    width = np.ceil((high - start + 1) / MOST_COUNT_BINS)
+    observed = totals(((fit.y - start) // width).astype(np.intp), np.ones(fit.n))
+    edges = start - 0.5 + width * np.arange(len(observed) + 1)
+    # Rows whose means all but agree share one distribution.
+    codes = equal_width_bins(np.sqrt(fit.fitted), 4000)
+    sizes = np.bincount(codes)
+    at_most = pdtr(edges[1:-1, None] - 0.5, totals(codes, fit.fitted) / sizes) @ sizes
+    return Frequencies(edges, observed, np.diff(at_most, prepend=0, append=fit.n))
+
+
+def _groups(fit: Fit, predictor: Floats | None, most: int) -> Groups:
+    codes = equal_count_bins(fit.linear_predictor if predictor is None else predictor, most)
+    weights = fit.prior_weights
+    weight = totals(codes, weights)
+
+    def mean(values: Floats) -> Floats:
+        return totals(codes, weights * values) / weight
+
+    x = mean(fit.fitted if predictor is None else predictor)
+    band = 2 * np.sqrt(mean(fit.family.variance(fit.fitted)) / weight)
+    return Groups(x, mean(fit.y), mean(fit.fitted), band, np.bincount(codes))

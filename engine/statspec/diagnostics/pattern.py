@@ -1,0 +1,48 @@
+"""Patterns left in the residuals: a bend, or a likeness between neighbouring rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from statspec.arrays import Floats
+from statspec.inference import t_p_value
+from statspec.models import Covariance, Fit
+
+
+@dataclass(frozen=True)
+class Curvature:
+    statistic: float  # positive when the residuals bend upward at both ends
+    p_value: float
+
+
+def durbin_watson(fit: Fit) -> float:
+    total = float(fit.residuals @ fit.residuals)
+    return float(np.sum(np.diff(fit.residuals) ** 2)) / total if total else np.nan
+
+
+def curvature(fit: Fit, covariance: Covariance, predictor: Floats | None = None) -> Curvature:
+    """Test the square of a predictor as a further column; by default, Tukey's test of the fitted values.
+
+    For a GLM or a robust covariance it is the score test. NaN if the model holds that square already.
+    """
+    values = fit.linear_predictor if predictor is None else predictor
+    centred = values - values.mean() if fit.intercept else values
+    size = np.abs(centred).max()
+    if fit.perfect or fit.df_residual < 2 or size <= 1e-12 * np.abs(values).max():
+        return Curvature(np.nan, np.nan)
+    square = fit.row_scale * (centred / size) ** 2
+    added = square - fit.q @ (square @ fit.q)
+    length = np.linalg.norm(added)
+    if length <= 1e-7 * np.linalg.norm(square):
+        return Curvature(np.nan, np.nan)
+    score, df = float(added @ fit.residuals / length), covariance.df
+    if covariance.robust:
+        variance = float(covariance.meat(added[:, None] / length)[0, 0])
+    elif fit.family.is_glm:
+        variance = 1.0
+    else:
+        # A square that leaves only rounding error gets a huge statistic, not none.
+        variance = max(fit.deviance - score**2, 1e-16 * fit.deviance) / (fit.df_residual - 1)
+        df = np.inf if predictor is None else fit.df_residual - 1
+    statistic = score / np.sqrt(variance) if variance > 0 else np.nan
+    return Curvature(float(statistic), float(t_p_value(np.asarray(statistic), df)))

@@ -1,0 +1,48 @@
+"""A smooth curve through a scatter, and the spread around it, in time proportional to the rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from statspec.arrays import Floats
+from statspec.diagnostics.binning import equal_width_bins, totals
+
+BINS = 400
+SPAN = 2 / 3  # the share of the rows that each local line uses
+FEWEST_ROWS = 8  # in a local line, where there are that many
+
+
+@dataclass(frozen=True, eq=False)
+class Smooth:
+    x: Floats  # ascending, and only where there are data
+    y: Floats
+    spread: Floats  # the local root mean square around y
+
+
+def smooth(x: Floats, y: Floats) -> Smooth:
+    """Local linear regression with tricube weights, on narrow bins of x. Rows with a NaN are left out."""
+    known = ~(np.isnan(x) | np.isnan(y))
+    if not known.all():
+        x, y = x[known], y[known]
+    if not len(x):
+        return Smooth(x, y, y)
+    codes = equal_width_bins(x, BINS)
+    counts = np.bincount(codes).astype(float)
+    centres, means = totals(codes, x) / counts, totals(codes, y) / counts
+    gaps = (centres - centres[:, None]) / (np.ptp(centres) or 1.0)
+    weights = _local_weights(np.abs(gaps), counts)
+    lean = np.sum(weights * gaps, axis=1)
+    centred = gaps - lean[:, None]
+    slopes = (weights * centred) @ means / np.maximum(np.sum(weights * centred**2, axis=1), 1e-12)
+    curve = weights @ means - slopes * lean
+    return Smooth(centres, curve, np.sqrt(weights @ (totals(codes, (y - curve[codes]) ** 2) / counts)))
+
+
+def _local_weights(distances: Floats, counts: Floats) -> Floats:
+    """Row i weighs the bins for the line at bin i, and sums to 1."""
+    order = np.argsort(distances, axis=1, kind="stable")
+    wanted = min(max(SPAN * counts.sum(), FEWEST_ROWS), counts.sum())
+    last = np.argmax(np.cumsum(counts[order], axis=1) >= wanted, axis=1)
+    radius = np.sort(distances, axis=1)[np.arange(len(counts)), last]
+    weights: Floats = counts * (1 - np.minimum(distances / (1.1 * radius[:, None] + 1e-12), 1) ** 3) ** 3
+    return weights / weights.sum(axis=1)[:, None]

@@ -1,0 +1,84 @@
+"""Analysis of variance and of deviance. A term is given as the positions of its columns."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from statspec.inference.joint import ChiSquaredTest, FTest, likelihood_ratio_test
+from statspec.models import Covariance, Fit, Restriction, departure
+
+Columns = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class AnovaRow:
+    df: int
+    sum_sq: float  # in a GLM, the deviance
+    mean_sq: float
+    statistic: float  # F, or the likelihood ratio under a GLM's own covariance
+    p_value: float
+
+
+@dataclass(frozen=True)
+class Anova:
+    terms: tuple[AnovaRow, ...]
+    residuals: AnovaRow
+
+
+def sequential_anova(fit: Fit, covariance: Covariance, terms: Sequence[Columns]) -> Anova:
+    """Type 1: each term after those before it. Under a robust covariance it has no tests."""
+    if fit.family.is_glm:
+        cost = _likelihood_ratios(fit)
+        later = [tuple(range(term[-1] + 1, fit.p)) for term in terms]
+        sums = [max(cost(term + rest) - cost(rest), 0.0) for term, rest in zip(terms, later, strict=True)]
+    else:
+        squares = fit.effects**2
+        sums = [float(squares[list(term)].sum()) for term in terms]
+    rows = [_row(covariance, len(term), total, np.nan) for term, total in zip(terms, sums, strict=True)]
+    return _table(fit, rows)
+
+
+def marginal_anova(
+    fit: Fit, covariance: Covariance, terms: Sequence[Columns], containing: Sequence[Columns]
+) -> Anova:
+    """Type 2: each term after all that do not contain it. `containing` has the columns of those that do."""
+    cost = _likelihood_ratios(fit)
+    rows = []
+    for term, above in zip(terms, containing, strict=True):
+        directions, distance = departure(fit, Restriction.on(above + term, fit.p))
+        split = len(above)
+        if fit.family.is_glm:
+            total = max(cost(above + term) - cost(above), 0.0)
+        else:
+            total = float(np.sum(distance[split:] ** 2))
+        wald = covariance.squared_distance(directions, distance)
+        wald -= covariance.squared_distance(directions[:, :split], distance[:split])
+        rows.append(_row(covariance, len(term), total, max(wald, 0.0)))
+    return _table(fit, rows)
+
+
+def _likelihood_ratios(fit: Fit) -> Callable[[Columns], float]:
+    @cache
+    def cost(dropped: Columns) -> float:
+        return likelihood_ratio_test(fit, Restriction.on(dropped, fit.p)).statistic if dropped else 0.0
+
+    return cost
+
+
+def _row(covariance: Covariance, df: int, total: float, robust_wald: float) -> AnovaRow:
+    fit = covariance.fit
+    test: FTest | ChiSquaredTest
+    if covariance.robust:
+        test = FTest.of(robust_wald / df, df, covariance.df)
+    elif fit.family.is_glm:
+        test = ChiSquaredTest.of(total, df)
+    else:
+        test = FTest.of(np.nan if fit.perfect else total / df / fit.dispersion, df, covariance.df)
+    return AnovaRow(df, total, total / df, test.statistic, test.p_value)
+
+
+def _table(fit: Fit, rows: Sequence[AnovaRow]) -> Anova:
+    mean = fit.deviance / fit.df_residual if fit.df_residual else np.nan
+    return Anova(tuple(rows), AnovaRow(fit.df_residual, fit.deviance, mean, np.nan, np.nan))

@@ -1,0 +1,62 @@
+"""Comparing models that were fitted to the same rows."""
+
+import numpy as np
+
+from statspec.arrays import Floats
+from statspec.inference.estimates import uses_likelihood
+from statspec.inference.joint import ChiSquaredTest, JointTest, wald_test
+from statspec.models import Covariance, Fit, Restriction
+from statspec.models.algebra import summed
+from statspec.models.fit import or_constant
+
+OUTSIDE = 1e-6  # the share of a column's length that may lie outside a span, as rounding
+
+
+def nesting(small: Fit, large: Fit) -> Restriction | None:
+    """The restriction that turns `large` into `small`, however each is written; None if there is none."""
+    if small.p >= large.p or not _same_likelihood(small, large):
+        return None
+    shift = or_constant(small.offset, 0.0, small.n) - or_constant(large.offset, 0.0, large.n)
+
+    def columns(rows: slice) -> Floats:
+        """The small model's basis and its offset, weighted as the large model's q is."""
+        basis = small.q[rows] / small.row_scale[rows, None]
+        return np.column_stack([basis, shift[rows]]) * large.row_scale[rows, None]
+
+    def squares(rows: slice) -> Floats:
+        whole = columns(rows)
+        return np.sum(np.square([whole, whole - large.q[rows] @ inside]), axis=1, dtype=float)
+
+    inside = summed(lambda rows: large.q[rows].T @ columns(rows), large.q.shape)
+    total, outside = summed(squares, large.q.shape)
+    if np.any(outside > OUTSIDE**2 * total):
+        return None
+    fixed = np.linalg.qr(inside[:, :-1], mode="complete").Q[:, small.p :].T
+    return Restriction(fixed @ large.r, fixed @ inside[:, -1])
+
+
+def nested_test(small: Fit, large: Fit, covariance: Covariance) -> JointTest | None:
+    """The F, likelihood-ratio or robust Wald test, by the large model's covariance; None unless nested."""
+    restriction = nesting(small, large)
+    if restriction is None:
+        return None
+    if uses_likelihood(covariance):
+        return ChiSquaredTest.of(max(small.deviance - large.deviance, 0.0), restriction.df)
+    return wald_test(large, covariance, restriction)
+
+
+def leave_one_out_rmse(fit: Fit) -> float:
+    """On the response's scale, with the prior weights. Exact for least squares; one Newton step for a GLM."""
+    if fit.unit_leverage.any():
+        return np.nan
+    pull = fit.leverage / (1 - fit.leverage) * fit.residuals / fit.row_scale
+    errors = fit.y - fit.family.inverse_link(fit.linear_predictor - pull)
+    return float(np.sqrt(np.average(errors**2, weights=fit.weights)))
+
+
+def _same_likelihood(one: Fit, other: Fit) -> bool:
+    return (
+        one.family.name == other.family.name
+        and np.array_equal(one.y, other.y)
+        and np.array_equal(one.prior_weights, other.prior_weights)
+    )

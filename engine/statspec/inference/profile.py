@@ -1,0 +1,89 @@
+"""Profile-likelihood intervals: the values at which the deviance, refitted, has risen by z²."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from statspec.arrays import Floats
+from statspec.inference.distributions import critical_value
+from statspec.models import Fit, NotConverged, Restriction, restricted
+from statspec.models.algebra import column_lengths, summed
+
+TOLERANCE = 1e-3  # in standard errors, on the last step, which leaves an error near its square
+MOST_JOINT_STEPS = 25
+MOST_REFITS = 60
+
+
+def profile_ends(fit: Fit, contrasts: Floats, levels: Sequence[float]) -> Floats:
+    """As contrasts × levels × (low, high). An end that cannot be found is NaN."""
+    vectors = (contrasts @ fit.r_inverse).T
+    std_errors = column_lengths(vectors)
+    shape = (len(contrasts), len(levels), 2)
+    which, level, side = np.indices(shape).reshape(3, -1)
+    signs = 2.0 * side - 1
+    directions = signs * (vectors / std_errors)[:, which]
+    targets = np.array([critical_value(confidence, np.inf) for confidence in levels])[level]
+    reach = _reach_together(fit, directions, targets)
+    for end in np.flatnonzero(np.isnan(reach)):
+        reach[end] = _reach_by_refits(fit, directions[:, end], targets[end])
+    ends: Floats = (contrasts @ fit.coef)[which] + signs * reach * std_errors[which]
+    return ends.reshape(shape)
+
+
+def _reach_together(fit: Fit, directions: Floats, targets: Floats) -> Floats:
+    """How far each end lies along its unit direction in the q basis; NaN where the search does not settle.
+
+    The information at the estimate is the identity there. Using it for every step lets all the ends move
+    at once, in two matrix products.
+    """
+    found = np.full(len(targets), np.nan)
+    active = np.arange(len(targets))
+    reach, aside = targets.copy(), np.zeros_like(directions)
+    for _ in range(MOST_JOINT_STEPS):
+        if not len(active):
+            break
+        along = directions[:, active]
+        rise, score = _rise_and_score(fit, along * reach + aside)
+        slope = -np.sum(along * score, axis=0)
+        across = score + along * slope
+        error = np.linalg.norm(across, axis=0)
+        rise -= error**2
+        sound = (rise > 0) & (slope > 0)
+        root = np.sqrt(np.where(sound, rise, np.nan))
+        step = (targets[active] - root) * root / slope
+        reach, aside = reach + step, aside + across
+        settled = np.maximum(np.abs(step), error) < TOLERANCE
+        found[active[settled]] = reach[settled]
+        going = sound & ~settled
+        active, reach, aside = active[going], reach[going], aside[:, going]
+    return found
+
+
+def _rise_and_score(fit: Fit, moves: Floats) -> tuple[Floats, Floats]:
+    """The rise in deviance, and the score, at each column's displacement from the estimate."""
+
+    def part(rows: slice) -> Floats:
+        y, weights, basis = fit.y[rows], fit.prior_weights[rows], fit.q[rows].T / fit.row_scale[rows]
+        eta = fit.linear_predictor[rows] + moves.T @ basis
+        score = (y - fit.family.inverse_link(eta)) @ (basis * weights).T
+        return np.column_stack([fit.family.unit_deviance(y, eta) @ weights, score])
+
+    totals = summed(part, (fit.n, moves.shape[1]))
+    return totals[:, 0] - fit.deviance, totals[:, 1:].T
+
+
+def _reach_by_refits(fit: Fit, direction: Floats, target: float) -> float:
+    """Newton's method on the profile deviance, which is convex, so that it converges from any start."""
+    contrast = (direction @ fit.r)[None]
+    reach = target
+    for _ in range(MOST_REFITS):
+        try:
+            refit = restricted(fit, Restriction(contrast, contrast @ fit.coef + reach))
+        except NotConverged:
+            break
+        slope = -(fit.prior_weights * (fit.y - refit.fitted) / fit.row_scale) @ fit.q @ direction
+        step = (target**2 - (refit.deviance - fit.deviance)) / (2 * slope)
+        reach += float(step)
+        if abs(step) < TOLERANCE * reach / target:
+            return reach
+    return np.nan
