@@ -1,0 +1,29 @@
+"""R's formulas and expressions: from text and columns to values and design matrices."""
+
+from statspec.formula.assembly import build_design
+from statspec.formula.columns import Columns, sort_levels
+from statspec.formula.design import Coefficient, Design, Part, Term
+from statspec.formula.evaluation import evaluate
+from statspec.formula.hypothesis import parse_hypothesis
+from statspec.formula.parsing import Expression, Formula, parse_expression, parse_formula
+from statspec.formula.spelling import number_text, quote_name
+from statspec.formula.variables import Variable
+
+__all__ = [
+    "Coefficient",
+    "Columns",
+    "Design",
+    "Expression",
+    "Formula",
+    "Part",
+    "Term",
+    "Variable",
+    "build_design",
+    "evaluate",
+    "number_text",
+    "parse_expression",
+    "parse_formula",
+    "parse_hypothesis",
+    "quote_name",
+    "sort_levels",
+]

@@ -1,0 +1,138 @@
+"""A model's design: its rows, variables, terms and coefficients, and the matrices that follow."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from statspec.arrays import Floats, Integers
+from statspec.formula.columns import Columns
+from statspec.formula.evaluation import Memory, Scope
+from statspec.formula.hypothesis import match_name
+from statspec.formula.syntax import Node
+from statspec.formula.variables import Variable
+from statspec.formula.vectors import Vector, as_category, held_levels, recode, require_levels
+from statspec.problems import InputError, Problems, suggestion
+
+
+@dataclass(frozen=True)
+class Term:
+    label: str
+    variables: tuple[Variable, ...]
+    indices: tuple[int, ...]
+
+    def contains(self, other: "Term") -> bool:
+        return set(self.variables) > set(other.variables)
+
+
+@dataclass(frozen=True)
+class Part:
+    """One variable's share in a coefficient. `against` is the baseline, unless every level has a column."""
+
+    variable: Variable
+    level: str | None = None
+    against: str | None = None
+    degree: int | None = None
+
+    @property
+    def name(self) -> str:
+        if self.degree and self.variable.values.shape[1] > 1:
+            return f"{self.variable.label}{self.degree}"
+        return self.variable.label + (self.level or "")
+
+    def column(self, values: NDArray[Any]) -> NDArray[Any]:
+        if self.level is not None:
+            return np.asarray(values == self.variable.levels.index(self.level))
+        return values[:, self.degree - 1] if self.degree else values
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    name: str
+    index: int
+    term: Term | None  # None for the intercept
+    parts: tuple[Part, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    rows: Integers  # the positions used
+    missing: dict[str, Integers]  # by column or variable, the positions that it cost; these may overlap
+    intercept: bool
+    response: Variable
+    y: Floats
+    event: str | None  # the level coded 1, for a binary response
+    offsets: tuple[Variable, ...]
+    variables: tuple[Variable, ...]
+    terms: tuple[Term, ...]
+    coefficients: tuple[Coefficient, ...]
+    memory: Memory
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(coefficient.name for coefficient in self.coefficients)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The columns that a new row needs."""
+        return tuple(dict.fromkeys(name for v in (*self.variables, *self.offsets) for name in v.columns))
+
+    @property
+    def offset(self) -> Floats | None:
+        return _total([offset.values for offset in self.offsets])
+
+    @property
+    def offset_label(self) -> str:
+        """What is added to the linear predictor, as in "log(exposure)"."""
+        return " + ".join(offset.node.children[0].label for offset in self.offsets)
+
+    def matrix(self) -> Floats:
+        """A fresh design matrix, which the caller may overwrite."""
+        return self._matrix({variable: variable.values for variable in self.variables}, len(self.rows))
+
+    def encode(self, new: Columns) -> tuple[Floats, Floats | None]:
+        """The design matrix and offset of new rows, by what the transforms learned from the data."""
+        scope, problems, values = Scope(new, self.memory), Problems(), {}
+        for variable in (*self.variables, *self.offsets):
+            with problems.at():
+                values[variable] = _encode(variable, _complete(variable.node, scope))
+        if problems.found:  # their offsets point into the formula, but the fault is in the new rows
+            raise InputError(*(replace(problem, offset=None) for problem in problems.found))
+        return self._matrix(values, len(new)), _total([values[offset] for offset in self.offsets])
+
+    def find(self, text: str) -> Term | Coefficient:
+        named: dict[str, Term | Coefficient] = {c.name: c for c in self.coefficients}
+        named |= {term.label: term for term in self.terms}
+        if (name := match_name(text, named)) is None:
+            raise InputError(f'no term or coefficient "{text}" in the model.{suggestion(text, named)}')
+        return named[name]
+
+    def _matrix(self, values: Mapping[Variable, NDArray[Any]], count: int) -> Floats:
+        matrix = np.empty((count, len(self.coefficients)), order="F")
+        for coefficient, column in zip(self.coefficients, matrix.T, strict=True):
+            factors = (part.column(values[part.variable]) for part in coefficient.parts)
+            column[:] = next(factors, 1.0)
+            for factor in factors:
+                column *= factor
+        return matrix
+
+
+def _total(offsets: list[Floats]) -> Floats | None:
+    return sum(offsets[1:], start=offsets[0]) if offsets else None
+
+
+def _complete(node: Node, scope: Scope) -> Vector:
+    vector = scope.value(node)
+    if not np.isfinite(vector.data).all():
+        raise InputError(f"{node.label} is missing or not finite for these values. Give values in its range.")
+    return vector
+
+
+def _encode(variable: Variable, vector: Vector) -> NDArray[Any]:
+    if not variable.levels:
+        return vector.data
+    category = as_category(vector)
+    require_levels(held_levels(category), variable.levels, f"among the rows fitted, {variable.label}")
+    return recode(category, variable.levels).data

@@ -1,0 +1,157 @@
+"""Expressions evaluated on columns."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from statspec import limits
+from statspec.formula.columns import Columns
+from statspec.formula.functions import FUNCTIONS, match_arguments
+from statspec.formula.operators import INFIX, PREFIX
+from statspec.formula.parsing import Expression, is_dot, names_in
+from statspec.formula.spelling import quote_name
+from statspec.formula.syntax import Call, Chain, Constant, Name, Node, Prefix
+from statspec.formula.transforms import Transform
+from statspec.formula.vectors import (
+    FALSE,
+    TRUE,
+    Kind,
+    Vector,
+    from_series,
+    held_levels,
+    recode,
+    require_levels,
+    to_series,
+)
+from statspec.problems import InputError, Problem, Problems, at
+
+_CONSTANTS = {"T": TRUE, "F": FALSE, "pi": Vector.of(math.pi)}
+
+
+@dataclass(frozen=True)
+class Memory:
+    """What evaluation learned from the data, by label. New rows are evaluated with it."""
+
+    values: dict[str, Vector] = field(default_factory=dict)  # such as mean(x)
+    transforms: dict[str, Transform] = field(default_factory=dict)
+    types: dict[str, tuple[Kind, tuple[str, ...]]] = field(default_factory=dict)  # kind and levels
+
+
+class Scope:
+    def __init__(self, columns: Columns, memory: Memory | None = None) -> None:
+        self.columns = columns
+        self.memory = memory or Memory()
+        self._listed = 0
+
+    def check_names(self, expression: Expression) -> None:
+        """Report every unknown column and function, and every bad list of arguments, together."""
+        problems, seen = Problems(), set()
+        for node in expression.tree.walk():
+            if isinstance(node, Name | Call) and node.label not in seen and len(problems.found) < 20:
+                seen.add(node.label)
+                with problems.at(offset=node.start):
+                    self._check_name(node, expression.text)
+        problems.raise_any()
+
+    def _check_name(self, node: Name | Call, text: str) -> None:
+        try:
+            if isinstance(node, Call):
+                match_arguments(node)
+            elif not (is_dot(node) or self._is_constant(node)):
+                self.columns.resolve(node.name)
+        except InputError:
+            for name in self.columns.names:
+                start = text.find(name, max(node.end - len(name), 0), node.start + len(name))
+                if start >= 0 and quote_name(name) != name and text[start - 1 : start] != "`":
+                    message = f'the name "{name}" needs backticks: {quote_name(name)}.'
+                    raise InputError(Problem(message, offset=start)) from None
+            raise
+
+    def _is_constant(self, node: Name) -> bool:
+        return node.name in _CONSTANTS and node.name not in self.columns.names
+
+    def sources(self, node: Node) -> tuple[str, ...]:
+        """The columns that a node reads, in their own spelling."""
+        names = (name.name for name in names_in(node) if not self._is_constant(name))
+        return tuple(dict.fromkeys(map(self.columns.resolve, names)))
+
+    def value(self, node: Node) -> Vector:
+        if node.label in self.memory.values:
+            return self.memory.values[node.label]
+        with at(offset=node.start), np.errstate(all="ignore"):
+            vector = replace(self._compute(node), label=node.label)
+        if not vector.per_row:
+            self.memory.values[node.label] = vector
+            self._listed += len(vector.data)
+            if self._listed > limits.LIST_ITEMS:
+                raise node.error(f"the lists here hold more than {limits.LIST_ITEMS:,} items, the limit.")
+        return vector
+
+    def operand(self, node: Node) -> Vector:
+        vector = self.value(node)
+        if vector.data.ndim > 1:
+            raise node.error(
+                f"{node.label} gives a column for each degree, so it can only be a model's term."
+            )
+        return vector
+
+    def _compute(self, node: Node) -> Vector:
+        match node:
+            case Constant():
+                return Vector.of(node.value)
+            case Name():
+                return _CONSTANTS[node.name] if self._is_constant(node) else self._column(node)
+            case Prefix():
+                return PREFIX[node.operator](self.operand(node.children[0]))
+            case Chain():
+                return self._chain(node)
+            case Call():
+                return self._call(node)
+        return self.value(node.children[0])
+
+    def _column(self, node: Name) -> Vector:
+        if is_dot(node):
+            raise node.error('"." stands for all other columns only among the terms of a model.')
+        vector = from_series(self.columns.column(node.name))
+        kind, levels = self.memory.types.setdefault(node.label, (vector.kind, vector.levels))
+        if vector.kind != kind:
+            raise node.error(f"{node.label} must be a {kind}, as it is in the data.")
+        if vector.levels != levels:
+            require_levels(held_levels(vector), levels, node.label)
+        return recode(vector, levels)
+
+    def _chain(self, node: Chain) -> Vector:
+        result = self.operand(node.children[0])
+        for operator, child in zip(node.operators, node.children[1:], strict=True):
+            operand = self.operand(child)
+            with at(offset=child.start):
+                label = f"{result.label} {operator} {operand.label}"
+                result = replace(INFIX[operator](result, operand), label=label)
+        return result
+
+    def _call(self, node: Call) -> Vector:
+        named, further = match_arguments(node)
+        first, *others = named
+        x = self.operand(named[first])
+        if node.label not in self.memory.transforms:
+            options = {name: self.operand(named[name]) for name in others}
+            result = FUNCTIONS[node.function](x, *map(self.operand, further), **options)
+            if isinstance(result, Vector):
+                return result
+            self.memory.transforms[node.label] = result
+        return self.memory.transforms[node.label](x)
+
+
+def evaluate(expression: Expression, columns: Columns) -> pd.Series:
+    """A value for each row. One that is not finite is kept: a filter may yet remove its row."""
+    scope = Scope(columns)
+    scope.check_names(expression)
+    vector = scope.operand(expression.tree)
+    if not vector.per_row:
+        if len(vector.data) != 1:
+            raise expression.tree.error(f"{vector.label} is a list, not a value for each row.")
+        vector = replace(vector, data=vector.data.repeat(len(columns)))
+    with at(offset=expression.tree.start):
+        return to_series(vector)

@@ -1,0 +1,178 @@
+"""The algebra of a formula's right side: from `a * b - 1` to a list of terms, in R's order."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+from statspec import limits
+from statspec.formula.parsing import Formula, is_dot
+from statspec.formula.spelling import quote_name
+from statspec.formula.syntax import COMPARISONS, Call, Chain, Constant, Group, Name, Node, Prefix
+from statspec.problems import InputError
+
+# An ordered set of terms. A term is a set of variables, held as the bits of an integer.
+_Terms = dict[int, None]
+_RESPONSE = 1
+
+
+@dataclass(frozen=True)
+class Expansion:
+    terms: tuple[tuple[Node, ...], ...]
+    intercept: bool
+    offsets: tuple[Node, ...]
+
+
+def expand(formula: Formula, dot: Sequence[str], resolve: Callable[[str], str]) -> Expansion:
+    """`dot` holds the columns that "." stands for; `resolve` gives one spelling for each column."""
+    expander = _Expander(dot, resolve)
+    response = formula.response
+    while isinstance(response, Group):
+        response = response.children[0]
+    expander.variable(response)
+    terms = sorted(expander.terms(formula.predictors, adding=True), key=int.bit_count)
+    if any(term & _RESPONSE for term in terms):
+        again = next((n for n in formula.predictors.walk() if n.label == response.label), formula.predictors)
+        raise again.error(f"{response.label} is the response, so it cannot be a predictor too.")
+    if not terms and not expander.intercept:
+        raise formula.predictors.error("this model has nothing to estimate. Add a term or the intercept, 1.")
+    members = (tuple(node for bit, node in expander.variables.values() if term & bit) for term in terms)
+    return Expansion(tuple(members), expander.intercept, tuple(expander.offsets.values()))
+
+
+class _Expander:
+    def __init__(self, dot: Sequence[str], resolve: Callable[[str], str]) -> None:
+        self.dot, self.resolve = dot, resolve
+        self.variables: dict[str, tuple[int, Node]] = {}
+        self.offsets: dict[str, Node] = {}
+        self.intercept = True
+        self.work = 0
+
+    def variable(self, node: Node) -> int:
+        key = quote_name(self.resolve(node.name)) if isinstance(node, Name) else node.label
+        return self.variables.setdefault(key, (1 << len(self.variables), node))[0]
+
+    def terms(self, node: Node, adding: bool) -> _Terms:
+        """The terms of a node. `adding` is false to the right of a minus sign."""
+        match node:
+            case Name() if is_dot(node):
+                columns = (Name(quote_name(name), node.start, node.end, (), name) for name in self.dot)
+                return self._gather(node, map(self.variable, columns))
+            case Constant(value=float(value)) if value in (0, 1):
+                self.intercept = (value == 1) == adding
+                return {}
+            case Constant(value=str(name)):
+                raise node.error(f"{node.label} is text. Name a column without quotes: {quote_name(name)}.")
+            case Constant():
+                raise node.error(f"{node.label} is not a term. Arithmetic goes inside I(), as in I(x + 2).")
+            case Group() | Prefix(operator="+") | Prefix(operator="-", children=(Constant(),)):
+                negated = isinstance(node, Prefix) and node.operator == "-"
+                return self.terms(node.children[0], adding != negated)
+            case Call(function="offset"):
+                if not adding:
+                    raise node.error("an offset cannot be removed. To subtract it, write offset(-x).")
+                self.offsets[node.label] = node
+                return {}
+            case Chain(operators=("+" | "-", *_)):
+                return self._sum(node, adding)
+            case Chain(operators=operators) if {*operators} <= {"*", "/", ":", "%in%"}:
+                return self._product(node, adding)
+            case Chain(operators=("^",)):
+                return self._power(node, adding)
+            case Chain(operators=("|" | "||", *_)):
+                raise node.error(
+                    f'random effects are not supported; for grouped rows, give the model a "cluster". '
+                    f'If you mean "or", write I({node.label}).'
+                )
+            case Chain() | Prefix() if not _is_plain_condition(node):
+                raise _needs_protection(node)
+        return {self.variable(node): None}
+
+    def _sum(self, node: Chain, adding: bool) -> _Terms:
+        terms: _Terms = {}
+        for operator, child in zip(("+", *node.operators), node.children, strict=True):
+            if operator == "+":
+                self._gather(node, self.terms(child, adding), into=terms)
+            else:
+                for term in self.terms(child, not adding):
+                    terms.pop(term, None)
+        return terms
+
+    def _product(self, node: Chain, adding: bool) -> _Terms:
+        left = self._factor(node, node.children[0], adding)
+        for operator, child in zip(node.operators, node.children[1:], strict=True):
+            right = self._factor(node, child, adding)
+            match operator:
+                case ":":
+                    terms = _pairs(left, right)
+                case "*":
+                    terms = chain(left, right, _pairs(left, right))
+                case "/":
+                    terms = chain(left, _pairs([_union(left)], right))
+                case _:
+                    terms = _pairs(left, [_union(right)])
+            left = self._gather(node, terms)
+        return left
+
+    def _factor(self, product: Chain, node: Node, adding: bool) -> _Terms:
+        if any(isinstance(part, Call) and part.function == "offset" for part in node.walk()):
+            raise node.error("an offset cannot be part of an interaction. Add it on its own: + offset(...).")
+        if isinstance(node, Constant) and isinstance(node.value, float):
+            raise _needs_protection(product)
+        if isinstance(node, Call) and node.function == "c":
+            raise _needs_protection(product)
+        if not (terms := self.terms(node, adding)) and not _has_dot(node):
+            raise _needs_protection(product)
+        return terms
+
+    def _power(self, node: Chain, adding: bool) -> _Terms:
+        base, exponent = node.children
+        order = exponent.value if isinstance(exponent, Constant) else None
+        shifted = any(isinstance(part, Constant) for inner in base.children for part in inner.children)
+        if not isinstance(order, float) or not order.is_integer() or order < 1:
+            raise _needs_protection(node)
+        if isinstance(base, Group) and shifted and len(base.children[0].children) == 2:
+            raise _needs_protection(node)
+        terms = crossed = self._factor(node, base, adding)
+        if len(terms) == 1 and not _has_dot(base):
+            raise _needs_protection(node)
+        for _ in range(min(int(order), len(terms)) - 1):
+            crossed = self._gather(node, _pairs(terms, crossed))
+        return crossed
+
+    def _gather(self, node: Node, terms: Iterable[int], into: _Terms | None = None) -> _Terms:
+        """Collect terms, stopping as soon as there are too many, or too many repeats of them."""
+        gathered = {} if into is None else into
+        for term in terms:
+            gathered[term] = None
+            self.work += 1
+            if len(gathered) > limits.FORMULA_TERMS or self.work > limits.FORMULA_TERMS**2:
+                raise node.error(f"this expands to more than {limits.FORMULA_TERMS:,} terms, the limit.")
+        return gathered
+
+
+def _pairs(left: Iterable[int], right: Iterable[int]) -> Iterable[int]:
+    return (a | b for a in left for b in right)
+
+
+def _union(terms: Iterable[int]) -> int:
+    union = 0
+    for term in terms:
+        union |= term
+    return union
+
+
+def _has_dot(node: Node) -> bool:
+    return any(map(is_dot, node.walk()))
+
+
+def _is_plain_condition(node: Chain | Prefix) -> bool:
+    """`x > 3` can only mean one thing, but R reads `a + x > 3` as one comparison too."""
+    operator = node.operator if isinstance(node, Prefix) else node.operators[0]
+    return operator in (*COMPARISONS, "!") and not any(isinstance(child, Chain) for child in node.children)
+
+
+def _needs_protection(node: Node) -> InputError:
+    return node.error(
+        f"operators combine terms in a formula, so {node.label} is not computed as it reads. "
+        f"To compute it, write I({node.label})."
+    )

@@ -1,0 +1,237 @@
+"""The table of functions, and R's way of matching arguments to them.
+
+A function's Python signature is its R signature, with "_" for ".".
+"""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial, reduce
+
+import numpy as np
+
+from statspec.arrays import Floats
+from statspec.formula import transforms
+from statspec.formula.operators import arithmetic, condition, sequence
+from statspec.formula.syntax import Call, Node
+from statspec.formula.vectors import (
+    FALSE,
+    Kind,
+    Vector,
+    any_per_row,
+    as_category,
+    as_date,
+    as_number,
+    rowwise,
+    to_dates,
+    unify,
+)
+from statspec.problems import InputError, counted, listing, suggestion
+
+
+def _math(function: Callable[[Floats], Floats]) -> Callable[[Vector], Vector]:
+    return lambda x: arithmetic(function, x)
+
+
+def _log(x: Vector, base: Vector | None = None) -> Vector:
+    if base is None:
+        return arithmetic(np.log, x)
+    if (number := base.number()) <= 0 or number == 1:
+        raise InputError(f"the base of a logarithm must be positive and not 1, but it is {base.label}.")
+    exact = {2.0: np.log2, 10.0: np.log10}
+    return arithmetic(exact.get(number, lambda values: np.log(values) / np.log(number)), x)
+
+
+def _round(x: Vector, digits: Vector = FALSE) -> Vector:
+    """R's rule: the nearer of the two candidates as stored, and the even one on a tie."""
+    unit = 10.0 ** digits.whole(-300, 300)
+
+    def nearest(values: Floats) -> Floats:
+        scaled = values * unit
+        down, up = np.floor(scaled) / unit, np.ceil(scaled) / unit
+        tie = (values - down == up - values) & (np.floor(scaled) % 2 == 0)
+        return np.where(
+            np.abs(scaled) < 1e15, np.where((values - down < up - values) | tie, down, up), values
+        )
+
+    return arithmetic(nearest, x)
+
+
+def _ifelse(test: Vector, yes: Vector, no: Vector) -> Vector:
+    per_row = any_per_row(test, yes, no)
+    chosen, (yes, no) = condition(test).data, unify(yes, no)
+    data = np.where(np.isnan(chosen), chosen, np.where(chosen != 0, yes.data, no.data))
+    return replace(yes, data=data, per_row=per_row)
+
+
+def _combine(x: Vector, *more: Vector) -> Vector:
+    if column := next((item for item in (x, *more) if item.per_row), None):
+        raise InputError(f'c() lists fixed values, and {column.label} is a column. Text needs quotes: "a".')
+    items = unify(x, *more)
+    return replace(items[0], data=np.concatenate([item.data for item in items]))
+
+
+def _seq(from_: Vector, to: Vector, by: Vector | None = None) -> Vector:
+    start, stop = from_.number(), to.number()
+    return sequence(start, stop, by.number() if by else 1.0 if start <= stop else -1.0)
+
+
+def _present(x: Vector, na_rm: Vector) -> Floats:
+    """The values to summarize. R would give NA for a gap, and so make every row missing."""
+    unknown = np.isnan(x.numbers(dates=True))
+    if unknown.any() and not na_rm.flag():
+        raise InputError(
+            f"{x.label} has {counted(int(unknown.sum()), 'missing value')}, which would make this missing "
+            "too. Add na.rm = TRUE as its last argument."
+        )
+    if unknown.all():
+        raise InputError(f"{x.label} has no values to summarize.")
+    return x.data[~unknown]
+
+
+def _summary(statistic: Callable[[Floats], float], *, keeps_dates: bool = False) -> Callable[..., Vector]:
+    def summarize(x: Vector, *, na_rm: Vector = FALSE) -> Vector:
+        kind: Kind = "date" if keeps_dates and x.kind == "date" else "number"
+        return Vector(kind, np.array([statistic(_present(x, na_rm))]))
+
+    return summarize
+
+
+def _variance(values: Floats) -> float:
+    if len(values) < 2:
+        raise InputError("a spread needs at least two values.")
+    return float(np.var(values, ddof=1))
+
+
+def _quantile(x: Vector, probs: Vector | None = None, na_rm: Vector = FALSE) -> Vector:
+    shares = probs.constants() if probs else np.linspace(0, 1, 5)
+    if shares.min() < 0 or shares.max() > 1:
+        raise InputError("the probabilities of quantiles lie between 0 and 1.")
+    return Vector("date" if x.kind == "date" else "number", np.quantile(_present(x, na_rm), shares))
+
+
+def _parallel(strict: np.ufunc, lenient: np.ufunc) -> Callable[..., Vector]:
+    def extreme(x: Vector, *more: Vector, na_rm: Vector = FALSE) -> Vector:
+        items, pick = unify(x, *more), lenient if na_rm.flag() else strict
+        for item in (x, *more) if items[0].kind == "category" else ():
+            item.numbers()
+        return rowwise(lambda *arrays: reduce(pick, arrays), *items, kind=items[0].kind)
+
+    return extreme
+
+
+def _overall(pick: np.ufunc) -> Callable[..., Vector]:
+    def extreme(x: Vector, *more: Vector, na_rm: Vector = FALSE) -> Vector:
+        summarize = _summary(pick.reduce, keeps_dates=True)
+        return summarize(_combine(*(summarize(item, na_rm=na_rm) for item in (x, *more))))
+
+    return extreme
+
+
+def _as_date(x: Vector, format: Vector | None = None) -> Vector:
+    return as_date(x, format.texts()[0]) if format else as_date(x)
+
+
+def _calendar(part: Callable[[Floats], Floats], x: Vector) -> Vector:
+    """A part of a date, from its count of months since 1970."""
+    if x.kind not in ("date", "category"):
+        raise InputError(f"{x.label} is not a date.")
+    days = as_date(x).data
+    months = to_dates(days).astype("datetime64[M]").astype(float)
+    return Vector("number", np.where(np.isnan(days), days, part(months)), per_row=x.per_row)
+
+
+FUNCTIONS: dict[str, Callable[..., Vector | transforms.Transform]] = {
+    "I": lambda x: x,
+    "offset": lambda x: replace(x, kind="number", data=x.numbers()),
+    "log": _log,
+    "log2": _math(np.log2),
+    "log10": _math(np.log10),
+    "log1p": _math(np.log1p),
+    "exp": _math(np.exp),
+    "sqrt": _math(np.sqrt),
+    "abs": _math(np.abs),
+    "sign": _math(np.sign),
+    "sin": _math(np.sin),
+    "cos": _math(np.cos),
+    "tan": _math(np.tan),
+    "asin": _math(np.arcsin),
+    "floor": _math(np.floor),
+    "ceiling": _math(np.ceil),
+    "trunc": _math(np.trunc),
+    "round": _round,
+    "pmin": _parallel(np.minimum, np.fmin),
+    "pmax": _parallel(np.maximum, np.fmax),
+    "ifelse": _ifelse,
+    "is.na": lambda x: Vector("logical", np.isnan(x.data).astype(float), per_row=x.per_row),
+    "c": _combine,
+    "seq": _seq,
+    "mean": _summary(np.mean, keeps_dates=True),
+    "median": _summary(np.median, keeps_dates=True),
+    "sd": _summary(lambda values: np.sqrt(_variance(values))),
+    "var": _summary(_variance),
+    "sum": _summary(np.sum),
+    "min": _overall(np.minimum),
+    "max": _overall(np.maximum),
+    "quantile": _quantile,
+    "scale": transforms.scale,
+    "poly": transforms.poly,
+    "cut": transforms.cut,
+    "factor": transforms.factor,
+    "as.factor": transforms.factor,
+    "relevel": transforms.relevel,
+    "as.character": lambda x: as_category(x),
+    "as.numeric": lambda x: as_number(x),
+    "as.integer": lambda x: arithmetic(np.trunc, as_number(x)),
+    "as.Date": _as_date,
+    "year": partial(_calendar, lambda months: months // 12 + 1970),
+    "month": partial(_calendar, lambda months: months % 12 + 1),
+}
+
+
+def match_arguments(call: Call) -> tuple[dict[str, Node], list[Node]]:
+    """The arguments by parameter, and any further ones. Names are matched first, then positions."""
+    if call.function not in FUNCTIONS:
+        hint = ' Did you mean "log"?' if call.function == "ln" else suggestion(call.function, FUNCTIONS)
+        raise call.error(f'no function "{call.function}".{hint}')
+    parameters = _parameters(call.function)
+    spelled = {_spelled(p): p.name for p in parameters if p.kind != p.VAR_POSITIONAL}
+    matched: dict[str, Node] = {}
+    unnamed = []
+    for keyword, argument in zip(call.keywords, call.children, strict=True):
+        if keyword is None:
+            unnamed.append(argument)
+            continue
+        begun = [keyword] if keyword in spelled else [name for name in spelled if name.startswith(keyword)]
+        if len(begun) != 1:
+            raise argument.error(
+                f'{call.function}() has no argument "{keyword}"; it takes {listing(spelled)}. '
+                'To compare, write "==".'
+            )
+        if matched.setdefault(spelled[begun[0]], argument) is not argument:
+            raise argument.error(f'{call.function}() is given "{begun[0]}" twice.')
+    free = [p.name for p in parameters if p.kind == p.POSITIONAL_OR_KEYWORD and p.name not in matched]
+    matched.update(zip(free, unnamed, strict=False))
+    further = unnamed[len(free) :]
+    if further and len(spelled) == len(parameters):
+        raise further[0].error(f"{call.function}() has no place for {further[0].label}.{_usage(call)}")
+    if any(p.default is p.empty and p.name in free and p.name not in matched for p in parameters):
+        raise call.error(f"{call.label} lacks an argument.{_usage(call)}")
+    return {p.name: matched[p.name] for p in parameters if p.name in matched}, further
+
+
+@cache
+def _parameters(function: str) -> list[inspect.Parameter]:
+    return list(inspect.signature(FUNCTIONS[function]).parameters.values())
+
+
+def _usage(call: Call) -> str:
+    shown = (
+        "..." if p.kind == p.VAR_POSITIONAL else _spelled(p) + (" = ..." if p.kind == p.KEYWORD_ONLY else "")
+        for p in _parameters(call.function)
+    )
+    return f" Its form is {call.function}({', '.join(shown)})."
+
+
+def _spelled(parameter: inspect.Parameter) -> str:
+    return parameter.name.strip("_").replace("_", ".")

@@ -1,0 +1,73 @@
+"""Text to a formula or an expression. Whether its names exist is asked later, of the data."""
+
+from dataclasses import dataclass
+
+from statspec.formula.hints import LONE_EQUALS, explain_phrase
+from statspec.formula.syntax import COMPARISONS, Chain, Name, Node, Phrase, parse
+from statspec.problems import InputError, Problem
+
+
+@dataclass(frozen=True)
+class Expression:
+    text: str
+    tree: Node
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The names used. T, F and pi are among them, since a column of that name comes first."""
+        return tuple(dict.fromkeys(node.name for node in names_in(self.tree)))
+
+
+@dataclass(frozen=True)
+class Formula(Expression):
+    @property
+    def response(self) -> Node:
+        return self.tree.children[0]
+
+    @property
+    def predictors(self) -> Node:
+        return self.tree.children[1]
+
+    @property
+    def has_dot(self) -> bool:
+        return any(map(is_dot, self.predictors.walk()))
+
+
+def parse_expression(text: str) -> Expression:
+    tree = _parse_operations(text)
+    if isinstance(tree, Chain) and tree.operators[0] in ("=", "~"):
+        message = LONE_EQUALS if tree.operators[0] == "=" else 'only a model has a "~".'
+        raise InputError(Problem(message, offset=tree.offsets[0]))
+    return Expression(text, tree)
+
+
+def parse_formula(text: str) -> Formula:
+    if text.lstrip().startswith("~"):
+        raise InputError(Problem('the response is missing before "~". Write it as in y ~ x.', offset=0))
+    tree = _parse_operations(text)
+    if isinstance(tree, Chain) and tree.operators == ("~",):
+        return Formula(text, tree)
+    if isinstance(tree, Chain) and tree.operators == ("=",):
+        fixed = " ~ ".join(side.label for side in tree.children)
+        raise InputError(Problem(f'a model has "~" in place of "=". Write {fixed}.', offset=tree.offsets[0]))
+    raise tree.error('a model needs a "~" between the response and the predictors, as in y ~ x + z.')
+
+
+def is_dot(node: Node) -> bool:
+    return node.label == "."
+
+
+def names_in(tree: Node) -> list[Name]:
+    return [node for node in tree.walk() if isinstance(node, Name) and not is_dot(node)]
+
+
+def _parse_operations(text: str) -> Node:
+    tree = parse(text)
+    for node in tree.walk():
+        if isinstance(node, Phrase):
+            raise node.error(explain_phrase(text[node.start : node.end]))
+        if isinstance(node, Chain) and node.operators[0] in COMPARISONS and len(node.operators) > 1:
+            (low, middle, high, *_), (first, second, *_) = node.children, node.operators
+            fixed = f"{low.label} {first} {middle.label} & {middle.label} {second} {high.label}"
+            raise node.error(f"comparisons cannot be chained. Write {fixed}.")
+    return tree

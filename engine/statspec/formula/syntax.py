@@ -1,0 +1,194 @@
+"""The one grammar behind formulas, expressions and hypotheses, and the tree that it gives."""
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from lark import Lark, Token, Transformer, UnexpectedInput, v_args
+
+from statspec import limits
+from statspec.formula.hints import explain_syntax
+from statspec.formula.spelling import NAME, NUMBER, number_text, quote_name
+from statspec.problems import InputError, Problem
+
+# R's precedence, loosest first. `!` may stand wherever an operand may, and takes a whole comparison.
+_GRAMMAR = rf"""
+?start:      either | either (TILDE | EQUALS) either   -> chain
+?either:     both | both (OR both)+                    -> chain
+?both:       comparison | comparison (AND comparison)+ -> chain
+?comparison: sum | sum (COMPARE sum)+                  -> chain
+?sum:        product | product (SIGN product)+         -> chain
+?product:    special | special (TIMES special)+        -> chain
+?special:    range | range (SPECIAL range)+            -> chain
+?range:      unary | unary (COLON unary)+              -> chain
+?unary:      phrase
+           | phrase POWER unary                        -> chain
+           | SIGN unary                                -> prefix
+           | NOT comparison                            -> prefix
+?phrase:     atom+
+?atom:       NUMBER                                    -> number
+           | TEXT                                      -> text
+           | NAME                                      -> name
+           | OPEN either CLOSE                         -> group
+           | NAME OPEN (argument ("," argument)*)? CLOSE -> call
+argument:    either | NAME EQUALS either
+
+TILDE: "~"
+EQUALS: "="
+OR: /\|\|?/
+AND: /&&?/
+COMPARE: /[<>]=?|[=!]=/
+SIGN: /[-+]/
+TIMES: /[*\/]/
+SPECIAL: /%(in|\/)?%/
+COLON: ":"
+POWER: /\^|\*\*/
+NOT: "!"
+OPEN: "("
+CLOSE: ")"
+NUMBER: /{NUMBER}(L\b)?/
+TEXT: /"(\\.|[^"\\])*"|'(\\.|[^'\\])*'/
+NAME: /{NAME}|`(\\.|[^`\\])+`/
+%ignore /[ \t\r\n]+/
+"""
+
+COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+_UNSPACED = {"/", "^", ":", "%%", "%/%"}
+_KEYWORDS = {"TRUE": True, "FALSE": False, "NA": None, "Inf": math.inf}
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    label: str  # as R would print it
+    start: int
+    end: int
+    children: tuple["Node", ...]
+    depth: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "depth", max((child.depth + 1 for child in self.children), default=0))
+        if self.depth > limits.FORMULA_DEPTH:
+            raise self.error(f"this nests more than {limits.FORMULA_DEPTH} deep, the limit. Simplify it.")
+
+    def walk(self) -> Iterator["Node"]:
+        """Every node, children before their parent."""
+        for child in self.children:
+            yield from child.walk()
+        yield self
+
+    def error(self, message: str) -> InputError:
+        return InputError(Problem(message, offset=self.start))
+
+
+@dataclass(frozen=True, eq=False)
+class Constant(Node):
+    value: float | bool | str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Name(Node):
+    name: str
+
+
+class Group(Node):
+    """Parentheses."""
+
+
+class Phrase(Node):
+    """Operands with no operator between: a coefficient such as `poly(x, 2)1`, and elsewhere a mistake."""
+
+
+@dataclass(frozen=True, eq=False)
+class Prefix(Node):
+    operator: str
+
+
+@dataclass(frozen=True, eq=False)
+class Chain(Node):
+    """Operands joined by operators of one precedence. It is flat, so a long sum is not a deep tree."""
+
+    operators: tuple[str, ...]
+    offsets: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Call(Node):
+    function: str
+    keywords: tuple[str | None, ...]
+
+
+def parse(text: str) -> Node:
+    if len(text) > limits.FORMULA_CHARACTERS:
+        raise InputError(f"this has {len(text):,} characters; the limit is {limits.FORMULA_CHARACTERS:,}.")
+    try:
+        tree: Any = _parser().parse(text)
+    except UnexpectedInput as error:
+        raise InputError(explain_syntax(text, error)) from None
+    assert isinstance(tree, Node)
+    return tree
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_Builder())
+
+
+@v_args(inline=True)
+class _Builder(Transformer[Token, Node]):
+    def number(self, token: Token) -> Node:
+        value = float(token.removesuffix("L"))
+        return Constant(str(token) if token.endswith("L") else number_text(value), *_span(token), (), value)
+
+    def text(self, token: Token) -> Node:
+        value = _unquote(token)
+        return Constant(json.dumps(value, ensure_ascii=False), *_span(token), (), value)
+
+    def name(self, token: Token) -> Node:
+        if token in _KEYWORDS:
+            return Constant(str(token), *_span(token), (), _KEYWORDS[token])
+        name = _unquote(token)
+        return Name(quote_name(name), *_span(token), (), name)
+
+    def group(self, opening: Token, inner: Node, closing: Token) -> Node:
+        return Group(f"({inner.label})", _span(opening)[0], _span(closing)[1], (inner,))
+
+    def phrase(self, *words: Node) -> Node:
+        return Phrase("".join(word.label for word in words), words[0].start, words[-1].end, words)
+
+    def prefix(self, operator: Token, operand: Node) -> Node:
+        return Prefix(operator + operand.label, _span(operator)[0], operand.end, (operand,), str(operator))
+
+    def chain(self, *items: Any) -> Node:
+        operands, tokens = items[::2], items[1::2]
+        operators = tuple("^" if token == "**" else str(token) for token in tokens)
+        label = operands[0].label + "".join(
+            (operator if operator in _UNSPACED else f" {operator} ") + operand.label
+            for operator, operand in zip(operators, operands[1:], strict=True)
+        )
+        offsets = tuple(token.start_pos for token in tokens)
+        return Chain(label, operands[0].start, operands[-1].end, operands, operators, offsets)
+
+    def argument(self, *items: Any) -> tuple[str | None, Node]:
+        return _unquote(items[0]) if len(items) > 1 else None, items[-1]
+
+    def call(self, name: Token, *items: Any) -> Node:
+        _, *arguments, closing = items
+        shown = (f"{quote_name(key)} = {value.label}" if key else value.label for key, value in arguments)
+        keywords, values = zip(*arguments, strict=True) if arguments else ((), ())
+        label = f"{name}({', '.join(shown)})"
+        return Call(label, _span(name)[0], _span(closing)[1], values, _unquote(name), keywords)
+
+
+def _span(token: Token) -> tuple[int, int]:
+    start = token.start_pos or 0
+    return start, start + len(token)
+
+
+def _unquote(token: Token) -> str:
+    if token[0] not in "`'\"":
+        return str(token)
+    return re.sub(r"\\(.)", lambda match: {"n": "\n", "t": "\t"}.get(match[1], match[1]), token[1:-1])

@@ -1,0 +1,121 @@
+"""A model's variables: each expression of a formula, with its values in the rows used."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from statspec import limits
+from statspec.arrays import Integers
+from statspec.formula.columns import name_rows
+from statspec.formula.evaluation import Scope
+from statspec.formula.functions import match_arguments
+from statspec.formula.spelling import number_text
+from statspec.formula.syntax import Call, Group, Name, Node
+from statspec.formula.transforms import Scale
+from statspec.formula.vectors import Vector, as_category, held_levels, recode
+from statspec.problems import at, listing
+
+_LOG_BASES = {"log": math.e, "log1p": math.e, "log2": 2.0, "log10": 10.0}
+_RELABELLING = {"factor", "as.factor", "as.character", "relevel"}
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    label: str
+    columns: tuple[str, ...]
+    levels: tuple[str, ...]  # empty unless it is a category
+    values: NDArray[Any]  # floats, rows × degrees for poly(), or positions in `levels`
+    node: Node
+    is_date: bool = False  # then the values are days since 1970
+    form: Literal["plain", "log", "scale", "poly", "other"] = "other"
+    argument: str = ""  # the label of what is logged, scaled or raised to powers
+    base: float = math.e
+    center: float = 0.0
+    spread: float = 1.0
+
+
+def make_variable(node: Node, vector: Vector, scope: Scope, rows: Integers) -> Variable:
+    """A predictor, from its values in the rows used."""
+    if vector.kind in ("number", "date"):
+        variable = Variable(node.label, scope.sources(node), (), vector.data, node, vector.kind == "date")
+        return _with_form(variable, node, scope)
+    category = as_category(vector)
+    levels = tuple(held_levels(category))
+    if len(levels) == 1:
+        raise node.error(
+            f'{node.label} has only one level, "{levels[0]}", in the {len(rows):,} rows used, so there is '
+            "nothing to compare it with. Take it out of the model, or use more rows."
+        )
+    if len(levels) > limits.LEVELS:
+        raise node.error(
+            f"{node.label} has {len(levels):,} levels; the limit is {limits.LEVELS:,}. "
+            "If it only identifies rows, take it out of the model."
+        )
+    codes = recode(category, levels).data.astype(np.intp)
+    return _with_form(Variable(node.label, scope.sources(node), levels, codes, node), node, scope)
+
+
+def make_response(node: Node, vector: Vector, scope: Scope, rows: Integers, binary: bool) -> Variable:
+    if vector.data.ndim > 1:
+        raise node.error(f"the response must be one column, and {node.label} gives one for each degree.")
+    if vector.data.min() == vector.data.max():
+        value = as_category(replace(vector, data=vector.data[:1], per_row=False)).texts()[0]
+        raise node.error(
+            f"the response {node.label} is constant, {value} in every row used, so there is nothing to explain."
+        )
+    if binary:
+        return make_variable(node, _two_outcomes(node, vector, scope, rows), scope, rows)
+    if vector.kind == "category":
+        quoted = listing(f'"{level}"' for level in held_levels(vector))
+        raise node.error(
+            f"the response {node.label} is a category ({quoted}), not a number. "
+            'For a response with two outcomes, give the model "family: logistic".'
+        )
+    return make_variable(
+        node, replace(vector, kind="number") if vector.kind == "logical" else vector, scope, rows
+    )
+
+
+def _two_outcomes(node: Node, vector: Vector, scope: Scope, rows: Integers) -> Vector:
+    if vector.kind in ("category", "logical"):
+        outcomes = np.argsort(-np.bincount(vector.data.astype(np.intp)), kind="stable")[:2]
+    else:
+        outcomes = np.arange(2)
+    if len(others := np.flatnonzero(~np.isin(vector.data, outcomes))) == 0:
+        with at(offset=node.start):
+            return as_category(vector)
+    first = vector.data[others[0]]
+    value = f'"{vector.levels[int(first)]}"' if vector.levels else number_text(first)
+    raise node.error(
+        f"a logistic response has two outcomes (0 and 1, true and false, or two labels), but {node.label} has "
+        f"another, such as {value}, in {name_rows(scope.columns, rows[others])}. Filter those rows out, or "
+        f"make the response a comparison, such as {node.label} == {value}."
+    )
+
+
+def _with_form(variable: Variable, node: Node, scope: Scope) -> Variable:
+    """Recognize the transforms that a report can put into words."""
+    if isinstance(node, Group) or (isinstance(node, Call) and node.function == "I"):
+        return _with_form(variable, node.children[0], scope)
+    if _is_column(node):
+        return replace(variable, form="plain")
+    if not isinstance(node, Call) or variable.levels:
+        return variable
+    arguments, _ = match_arguments(node)
+    argument = next(iter(arguments.values())).label
+    if node.function in _LOG_BASES:
+        base = scope.value(arguments["base"]).number() if "base" in arguments else _LOG_BASES[node.function]
+        logged = f"{argument} + 1" if node.function == "log1p" else argument
+        return replace(variable, form="log", argument=logged, base=base)
+    if isinstance(scale := scope.memory.transforms.get(node.label), Scale):
+        return replace(variable, form="scale", argument=argument, center=scale.center, spread=scale.spread)
+    return replace(variable, form="poly", argument=argument) if node.function == "poly" else variable
+
+
+def _is_column(node: Node) -> bool:
+    if isinstance(node, Call) and node.function in _RELABELLING:
+        return _is_column(match_arguments(node)[0]["x"])
+    return isinstance(node, Name)
