@@ -1,7 +1,7 @@
 """Makes the Report Serif files from Source Serif 4.005: `python subset.py FOLDER_OF_ITS_TTF_FILES`.
 
-The licence reserves the name "Source", so a subset must take another. WOFF, not WOFF2, because FreeType
-reads it as it is and WeasyPrint unpacks it many times faster.
+The licence reserves the name "Source", so a subset must take another. WOFF, not WOFF2, because
+WeasyPrint unpacks it many times faster.
 """
 
 import sys
@@ -43,7 +43,12 @@ for face, suffix in FACES.items():
     subsetter = subset.Subsetter(options)
     subsetter.populate(unicodes=font.getBestCmap())
     subsetter.subset(font)
-    for name_id, name in {1: "Report Serif", 2: face, 4: f"Report Serif {face}", 6: f"ReportSerif-{face}"}.items():
+    for name_id, name in {
+        1: "Report Serif",
+        2: face,
+        4: f"Report Serif {face}",
+        6: f"ReportSerif-{face}",
+    }.items():
         font["name"].setName(name, name_id, 3, 1, 0x409)
     font.flavor = "woff"
     font.save(Path(__file__).with_name(f"report-serif-{face.lower()}.woff"))

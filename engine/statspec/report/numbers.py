@@ -112,6 +112,10 @@ def stars(p: float | None) -> str:
     return next((code for level, code in _STARS.items() if p is not None and p <= level), "")
 
 
+def times_ten_to(power: int) -> str:
+    return f"× 10{str(power).translate(_SUPERSCRIPTS)}"
+
+
 def _not_finite(x: float | None) -> str:
     return UNDEFINED if x is None or isnan(x) else "∞" if x > 0 else "−∞"
 
@@ -130,7 +134,7 @@ def _power(x: float, digits: int) -> int:
 
 def _scientific(x: float, digits: int) -> str:
     mantissa, power = f"{_significant(x, digits):.{digits - 1}e}".split("e")
-    return f"{mantissa.replace('-', '−')}\u00a0×\u00a010{str(int(power)).translate(_SUPERSCRIPTS)}"
+    return f"{mantissa.replace('-', '−')} {times_ten_to(int(power))}".replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _sizes(values: Iterable[float | None]) -> list[float]:

@@ -1,6 +1,6 @@
 """What a figure shows, as small values that can be sent to the process that draws them."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -56,6 +56,7 @@ class Line(Layer):
     x: ArrayLike
     y: ArrayLike
     dashed: bool = False
+    tone: Tone = field(default="fit", kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class Band(Layer):
     x: ArrayLike
     low: ArrayLike
     high: ArrayLike
+    tone: Tone = field(default="fit", kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,7 @@ class Rule(Layer):
     x: float | None = None
     y: float | None = None
     dashed: bool = True
+    tone: Tone = field(default="muted", kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,7 @@ class Flagged(Layer):
     x: ArrayLike
     y: ArrayLike
     texts: tuple[str, ...] = ()
+    tone: Tone = field(default="alert", kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,135 @@
+"""Lays out one plot: the margins that its labels need, then its axes, legend and layers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import cos, radians, sin
+
+import matplotlib
+import numpy as np
+
+from statspec.arrays import Floats
+from statspec.report.figures import lettering
+from statspec.report.figures.canvas import Canvas, shapes
+from statspec.report.figures.legend import draw_legend, legend_rows
+from statspec.report.figures.marks import Frame, draw_layer, extent
+from statspec.report.figures.plot import Axis, Bars, Flagged, Plot
+from statspec.report.figures.scales import Scale, Span, span_of, thinned, ticks_of
+from statspec.report.figures.style import AXIS_INK, LEADING, SIZES, SMALL_TYPE, TITLE_TYPE
+
+_EDGE = 5  # above the frame and to its right
+_TICK, _TICK_PAD = 2.5, 2.5
+_USUAL_DEPTH = 19  # of y tick labels, so that neighbouring panels' frames line up
+_TITLE_LEADING, _TITLE_PAD = 11, 3
+_ROW, _TALLEST = 12, 560  # a y axis of categories grows to give each a row
+_SLANT = 45
+
+
+@dataclass(frozen=True)
+class Labels:
+    """What is written along an axis. `depth` is how far the ticks' lines of text reach from it."""
+
+    values: Floats
+    lines: list[list[str]]
+    depth: float
+    title: list[str]
+    slanted: bool = False
+
+    @property
+    def margin(self) -> float:
+        return _TICK + _TICK_PAD + self.depth + _TITLE_PAD + _TITLE_LEADING * len(self.title)
+
+
+def draw_panels(plots: Sequence[Plot]) -> list[str]:
+    """An SVG for each plot, whatever the user's matplotlib settings."""
+    with matplotlib.rc_context(matplotlib.rcParamsDefault), np.errstate(all="ignore"):
+        return [_panel(plot) for plot in plots]
+
+
+def _panel(plot: Plot) -> str:
+    width, height = SIZES[plot.size]
+    height = min(max(height, _ROW * len(plot.y.categories) + 40), _TALLEST)
+    extents = [extent(layer) for layer in plot.layers]
+    x_span = span_of(plot.x, (values for xs, _ in extents for values in xs))
+    grounded = any(isinstance(layer, Bars) for layer in plot.layers)
+    y_span = span_of(plot.y, (values for _, ys in extents for values in ys), grounded)
+
+    legend = legend_rows(plot.layers, width - 2 * _EDGE)
+    top, right = height - _EDGE - LEADING * len(legend), width - _EDGE
+    # Each axis's labels depend on the room that the other's leave, so the y axis is fitted twice.
+    left = _y_labels(plot.y, y_span, top - 30, width).margin
+    x_labels = _x_labels(plot.x, x_span, left, right, height)
+    y_labels = _y_labels(plot.y, y_span, top - x_labels.margin, width)
+    if y_labels.margin > left:
+        left = y_labels.margin
+        x_labels = _x_labels(plot.x, x_span, left, right, height)
+
+    canvas = Canvas(width, height)
+    upward = y_span[::-1] if plot.y.categories else y_span
+    frame = Frame(canvas, Scale(*x_span, left, right), Scale(*upward, x_labels.margin, top))
+    for layer in sorted(plot.layers, key=lambda layer: isinstance(layer, Flagged)):
+        draw_layer(frame, layer)
+    _draw_axes(frame, x_labels, y_labels)
+    draw_legend(canvas, legend, left, right, height)
+    return canvas.svg()
+
+
+def _title(axis: Axis, factor: str, room: float) -> list[str]:
+    label = lettering.tidy(axis.label)
+    return lettering.fitted(
+        f"{label} ({factor})" if label and factor else label or factor, room, 2, TITLE_TYPE
+    )
+
+
+def _x_labels(axis: Axis, span: Span, left: float, right: float, height: float) -> Labels:
+    length = right - left
+    if not (axis.categories and axis.ticks):
+        ticks = ticks_of(axis, span, length, across=True)
+        title = _title(axis, ticks.factor, length + _EDGE)
+        return Labels(ticks.values, [[text] for text in ticks.texts], LEADING - 2, title)
+    ticks, title = thinned(axis.categories, length, 1.4 * SMALL_TYPE), _title(axis, "", length + _EDGE)
+    room = length / len(ticks.values) - 3
+    lines = [lettering.wrapped(text, room, 2) for text in ticks.texts]
+    if all(lettering.width(line) <= room for label in lines for line in label):
+        return Labels(ticks.values, lines, LEADING * max(map(len, lines)) - 2, title)
+    to_edge = (Scale(*span, left, right)(ticks.values) - 4) / cos(radians(_SLANT))
+    texts = [lettering.shortened(t, min(r, 0.36 * height)) for t, r in zip(ticks.texts, to_edge, strict=True)]
+    depth = max(map(lettering.width, texts)) * sin(radians(_SLANT)) + 5
+    return Labels(ticks.values, [[text] for text in texts], depth, title, slanted=True)
+
+
+def _y_labels(axis: Axis, span: Span, length: float, width: float) -> Labels:
+    if axis.categories and axis.ticks:
+        ticks = thinned(axis.categories, length, SMALL_TYPE + 1)
+        most = 2 if length / len(ticks.values) > 2 * LEADING + 2 else 1
+    else:
+        ticks, most = ticks_of(axis, span, length, across=False), 1
+    lines = [lettering.fitted(text, 0.4 * width if axis.categories else width, most) for text in ticks.texts]
+    depth = max((max(_USUAL_DEPTH, lettering.width(line)) for label in lines for line in label), default=0)
+    return Labels(ticks.values, lines, depth, _title(axis, ticks.factor, length + _EDGE))
+
+
+def _draw_axes(frame: Frame, x_labels: Labels, y_labels: Labels) -> None:
+    canvas, (left, bottom, right, top) = frame.canvas, frame.box.extents
+    xs, ys, away = frame.x(x_labels.values), frame.y(y_labels.values), _TICK + _TICK_PAD
+    rules = [
+        shapes((left, bottom), ((left, right), (top, bottom))),
+        shapes((xs, bottom), (xs, bottom - _TICK)),
+        shapes((left, ys), (left - _TICK, ys)),
+    ]
+    canvas.stroke(np.concatenate(rules), AXIS_INK, 0.5)
+    for x, label in zip(xs, x_labels.lines, strict=True):
+        for row, line in enumerate(label):
+            if x_labels.slanted:
+                canvas.write(x + 2, bottom - away - 3, line, "right", angle=_SLANT)
+            else:
+                on_canvas = min(x, right + _EDGE - lettering.width(line) / 2 - 0.5)
+                canvas.write(on_canvas, bottom - away - 6 - row * LEADING, line)
+    for y, label in zip(ys, y_labels.lines, strict=True):
+        for row, line in enumerate(label):
+            canvas.write(
+                left - away, y - SMALL_TYPE / 3 + ((len(label) - 1) / 2 - row) * LEADING, line, "right"
+            )
+    for row, line in enumerate(reversed(x_labels.title)):
+        canvas.write((left + right) / 2, 3 + row * _TITLE_LEADING, line, size=TITLE_TYPE)
+    for row, line in enumerate(y_labels.title):
+        canvas.write(8 + row * _TITLE_LEADING, (bottom + top) / 2, line, size=TITLE_TYPE, angle=90)
