@@ -6,14 +6,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, ValidationError, field_validator, model_validator
 
-from statspec import limits
 from statspec.problems import Key
-from statspec.spec.options import Many, Name, Options, Probability, Whole, option
+from statspec.spec.options import Count, Many, Name, Options, Probability, Reps, option
 from statspec.spec.steps import Steps
 
 MAIN = "main"
 
-Count = Annotated[Whole, Field(ge=1)]
 Confidence = Annotated[
     Many[Probability], Field(min_length=1), AfterValidator(lambda levels: tuple(dict.fromkeys(levels)))
 ]
@@ -103,14 +101,10 @@ class ModelSpec(Options):
 
 
 class ResamplingSpec(Options):
-    reps: Whole | None = option(
-        None,
-        "The number of resamples; by default 10,000, or fewer for large data.",
-        2000,
-        ge=2,
-        le=limits.REPS,
+    reps: Reps | None = option(
+        None, "The number of resamples; by default 10,000, or fewer for large data.", 2000
     )
-    seed: Whole = option(1, "Any 32-bit whole number.", 12345, ge=-(2**31), le=2**32 - 1)
+    seed: int = option(1, "Any 32-bit whole number.", 12345, ge=-(2**31), le=2**32 - 1)
     rng: Literal["default", "r"] = option("default", "`r` draws as R does after `set.seed(seed)`.")
 
 
@@ -182,7 +176,7 @@ class ForEach(Options):
 
 class ReportSpec(Options):
     paper: Literal["a4", "letter"] = option("a4", "The PDF's paper size.")
-    digits: Whole = option(4, "The significant digits of the report's numbers.", 3, ge=1, le=15)
+    digits: int = option(4, "The significant digits of the report's numbers.", 3, ge=1, le=15)
     style: Literal["worked", "brief"] = option("worked", "`brief` leaves out the worked calculations.")
 
 

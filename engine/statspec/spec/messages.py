@@ -8,8 +8,9 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from statspec.problems import Key, Problem, listing, suggestion
+from statspec.spec.language import Spec
 from statspec.spec.options import SWITCH
-from statspec.spec.outline import holder, sections
+from statspec.spec.outline import holder, sections, steps_last
 
 _BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
 
@@ -30,27 +31,27 @@ def _message(detail: ErrorDetails) -> str:
         (example, *_) = holder(key).model_fields[name].examples or ["..."]
         return f'"{name}" is missing. Add it, as in "{name}: {example}".'
     if given is None or kind.endswith("too_short"):
-        return f'"{name}" is empty. Give it a value, or remove it.'
+        return f'"{name}" is empty. Give it a value (a lone sign needs quotes), or remove it.'
     if kind == "literal_error":
         choices = re.findall(r"'(.+?)'|(\d+)", facts["expected"])
         return f'"{name}" cannot be {_shown(given)}.{suggestion(str(given), map("".join, choices))}'
     if kind.startswith(("float", "int", "finite", "greater", "less")):
-        return f'"{name}" must be {_number_wanted(key, kind, facts)}, not {_shown(given)}.{_number_meant(key, given)}'
-    return f'"{name}" must be {_shape_wanted(key, kind, given)}'
+        wanted = _number_wanted(key, kind, facts)
+        return f'"{name}" must be {wanted}, not {_shown(given)}.{_number_meant(key, given)}'
+    subject = f'an item of "{name}"' if isinstance(key[-1], int) else f'"{name}"'
+    return f"{subject} must be {_shape_wanted(key, kind, given)}"
 
 
 def _key_meant(key: Key) -> str:
-    name, here = str(key[-1]), holder(key)
+    name, keys = str(key[-1]), steps_last(holder(key))
     if re.match(r"\w+:\S", name):
         return f' Put a space after the colon: "{name.replace(":", ": ", 1)}".'
-    homes = {path[:1] for path, options in sections() if name in options.model_fields}
-    if () in homes:
+    homes = [home for home, options in sections().items() if name in options.model_fields]
+    if name in Spec.model_fields:
         return " It belongs at the top level, with no indentation."
-    if homes := {home for home in homes if home != ("models",)}:
-        return (
-            f" It belongs under {listing((f'{chr(34)}{home}{chr(34)}' for (home,) in sorted(homes)), 'or')}."
-        )
-    return suggestion(name, here.model_fields) or f' "{key[-2]}" has no options; write true or false.'
+    if homes:
+        return " It belongs under " + listing((f'"{home}"' for home in homes), "or") + "."
+    return suggestion(name, keys) or f' "{key[-2]}" has no options; write true or false.'
 
 
 def _is_probability(key: Key) -> bool:
@@ -80,8 +81,6 @@ def _number_meant(key: Key, given: Any) -> str:
         return f" Write {re.sub('[, ]', '', text)}."
     if re.fullmatch(r"-?\d+,\d+", text):
         return f" Write {text.replace(',', '.')}."
-    if isinstance(key[-1], int) and re.fullmatch(r"[\d.]+(, ?[\d.]+)+", text):
-        return f" Write a list in brackets: [{text}]."
     return ""
 
 
@@ -92,7 +91,7 @@ def _shape_wanted(key: Key, kind: str, given: Any) -> str:
         return f"text, not {_shown(given)}. If it is text, put it in single quotes."
     if kind == "tuple_type":
         return f'a list, not {_shown(given)}. Start each item with "- ".'
-    field = holder(key).model_fields.get(str(key[-1])) if key else None
+    field = holder(key).model_fields.get(str(key[-1]))
     wanted = "true, false or options" if field and SWITCH in field.metadata else "keys and values"
     return f'{wanted} ("key: value"), not {_shown(given)}.'
 

@@ -5,6 +5,8 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from statspec import limits
+
 T = TypeVar("T")
 
 ON, OFF = ("true", "yes", "on"), ("false", "no", "off")
@@ -46,6 +48,8 @@ def is_on(given: Any) -> bool:
 
 
 def _as_list(given: Any) -> Any:
+    if isinstance(given, str) and re.fullmatch(r"(?!0,\d)[^(`,]+,[^(`]+", given):
+        raise ValueError(f"write a list in brackets: [{given}]. There, an item with a comma needs quotes.")
     return given if isinstance(given, list | tuple) else [given]
 
 
@@ -69,7 +73,8 @@ Many = Annotated[tuple[T, ...], ONE_OR_MORE]
 Step = Annotated[T | None, SWITCH]
 ListStep = Step[Annotated[Many[T], BeforeValidator(_items_or_default)]]
 
-Whole = Annotated[int, BeforeValidator(_whole)]
+Count = Annotated[int, Field(ge=1)]
+Reps = Annotated[int, Field(ge=2, le=limits.REPS), BeforeValidator(_whole)]
 Name = Annotated[str, Field(min_length=1)]
 Probability = Annotated[float, Field(gt=0, lt=1)]
 Alternative = Literal["two-sided", "less", "greater"]

@@ -1,11 +1,11 @@
 """Which keys may stand where, read off the spec's classes."""
 
-from collections.abc import Iterator
 from typing import Any, get_args, get_origin
 
 from statspec.problems import Key
 from statspec.spec.language import Spec
 from statspec.spec.options import Options
+from statspec.spec.steps import Steps
 
 
 def options_in(annotation: Any) -> type[Options] | None:
@@ -15,12 +15,18 @@ def options_in(annotation: Any) -> type[Options] | None:
     return next(filter(None, map(options_in, get_args(annotation))), None)
 
 
-def sections() -> Iterator[tuple[tuple[str, ...], type[Options]]]:
-    """Every mapping with fixed keys, and the top-level key that it stands under."""
-    yield (), Spec
-    for name, field in Spec.model_fields.items():
-        if options := options_in(field.annotation):
-            yield (name,), options
+def steps_last(options: type[Options]) -> list[str]:
+    return sorted(options.model_fields, key=Steps.model_fields.__contains__)
+
+
+def sections() -> dict[str, type[Options]]:
+    """Each class of options, under the first top-level key that uses it."""
+    found: dict[str, type[Options]] = {}
+    for name in steps_last(Spec):
+        options = options_in(Spec.model_fields[name].annotation)
+        if options and options.model_fields and options not in found.values():
+            found[name] = options
+    return found
 
 
 def holder(key: Key) -> type[Options]:

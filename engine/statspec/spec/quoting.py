@@ -7,6 +7,9 @@ import yaml
 
 from statspec.spec.tree import Flaw, Node
 
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
+
+_LONGEST = 10_000  # characters of a value that are shown in quotes
 _PROSE_KEYS = {
     "title",
     "author",
@@ -22,7 +25,8 @@ _KEY = r"""(?:"[^"]*"|'[^']*'|[^\s"'{}\[\],:#][^{},:]{0,200}):(?:[ \t]+|$)"""
 _BLOCK_OPENING = re.compile(rf" *(?:- +)*(?:{_KEY})?")
 _FLOW_OPENING = re.compile(rf"(?:[\s\[\]{{}},]|(?P<key>{_KEY}))*")
 _NEXT_ENTRY = re.compile(rf",\s*(?:{_KEY}|\}}|$)")
-_PIECE = re.compile(r""""[^"\n]*"|(?<!\w)'[^'\n]*'|`[^`\n]*`|[ \t]+#|.""")
+_PIECE = re.compile(r""""[^"\n]*"|(?<!\w)'[^'\n]*'|`[^`\n]*`|[ \t]#|.""")
+_COLON = re.compile(r"\s*:")
 _NUMBER_SIGN = re.compile(r" +#\d| # \d+\W*$| # ?of\b", re.MULTILINE)
 _ESCAPE = re.compile(r"\\(?:t[a-zA-Z]|.)|\$+", re.DOTALL)
 
@@ -39,14 +43,15 @@ def survives(text: str, bracket: str = "") -> bool:
     except yaml.YAMLError:
         return False
     last = events[-4]
-    whole = len(events) == (7 if bracket else 8) and isinstance(last, yaml.ScalarEvent)
-    return whole and not (last.tag or last.anchor) and (bool(last.style) or last.value == text)
+    if len(events) != (7 if bracket else 8) or not isinstance(last, yaml.ScalarEvent):
+        return False
+    return not (last.tag or last.anchor) and (bool(last.style) or last.value == text)
 
 
 def meant(source: str, start: int, bracket: str) -> str:
     """The value that starts here, as its author sees it: parentheses and quotes hold it together."""
     depth, end = 0, start
-    while piece := _PIECE.match(source, end):
+    while piece := _PIECE.match(source, end, start + _LONGEST):
         sign = piece[0].strip()
         depth += (sign in ("(", "[", "{")) - (sign in (")", "]", "}"))
         parts = sign == "," and depth == 0 and (bracket == "[" or _NEXT_ENTRY.match(source, end))
@@ -67,7 +72,8 @@ def needs_quotes(index: int, text: str) -> Flaw:
         return Flaw(index, f"this quote is never closed. End the text with {text[0]}")
     if re.fullmatch("'.*'", text):
         return Flaw(index, f"an apostrophe between single quotes is written twice: {quoted(text[1:-1])}")
-    return Flaw(index, f"{_cause(text)}. Put the text in quotes: {quoted(text)}")
+    as_list = f" (or, for a list, write [{text}])" if re.fullmatch(r"[\w.:]+(, ?[\w.:]+)+", text) else ""
+    return Flaw(index, f"{_cause(text)}. Put the text in quotes: {quoted(text)}{as_list}")
 
 
 def _cause(text: str) -> str:
@@ -82,7 +88,7 @@ def _cause(text: str) -> str:
 
 def unquoted_on_line(line: str) -> tuple[int, str] | None:
     """The column and text of the first value on a line that YAML cannot read as it stands."""
-    start = _end_of(_BLOCK_OPENING, line, 0)
+    start = opening.end() if (opening := _BLOCK_OPENING.match(line)) else 0
     value = meant(line, start, "")
     if not re.fullmatch(r"\{(?!\{)[^{}]*:.*|\[.*[\],]|\[[^\]]*", value):
         has_opening = line[:start].strip() and not re.fullmatch(r"[|>][-+\d]*|&\w+|", value)
@@ -96,10 +102,6 @@ def unquoted_on_line(line: str) -> tuple[int, str] | None:
     return None
 
 
-def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
-    return found.end() if (found := pattern.match(text, start)) else start
-
-
 def quiet_damage(node: Node, source: str, name: str = "", bracket: str = "") -> Iterator[Flaw]:
     """Values that YAML has read without complaint, but not as they were meant."""
     if node.signs or any(key.entries for key, _ in node.entries or ()):
@@ -109,8 +111,10 @@ def quiet_damage(node: Node, source: str, name: str = "", bracket: str = "") -> 
             yield from quiet_damage(item, source, "", node.style)
     elif node.entries is not None:
         yield from _in_mapping(node, source)
-    elif node.style == '"' and _eats_backslash(written := source[node.start : node.end]):
-        yield needs_quotes(node.start, written)
+    elif node.style == '"':
+        written = source[node.start : node.end]
+        if CONTROL.search(node.text or "") or _eats_backslash(written):
+            yield needs_quotes(node.start, written)
     elif not node.style:
         yield from _cut_short(node, source, name, bracket)
 
@@ -119,20 +123,15 @@ def _in_mapping(node: Node, source: str) -> Iterator[Flaw]:
     seen: dict[str | None, Node] = {}
     before = None
     for key, value in node.entries or ():
-        if (
-            node.style
-            and before
-            and before.text
-            and not before.style
-            and ":" not in source[key.start : value.end]
-        ):
+        if before and before.text and not before.style and not _COLON.match(source, key.end):
             yield needs_quotes(before.start, meant(source, before.start, "{"))
         elif (first := seen.setdefault(key.text, key)) is not key:
             line = source.count("\n", 0, first.start) + 1
             yield Flaw(key.start, f'the key "{key.text}" is repeated; it is first given on line {line}.')
-        yield from quiet_damage(key, source) if key.signs else ()
+        if key.signs:
+            yield needs_quotes(key.start, source[key.start : key.end])
         yield from quiet_damage(value, source, key.text or "", node.style)
-        before = value
+        before = value if node.style else None
 
 
 def _cut_short(node: Node, source: str, name: str, bracket: str) -> Iterator[Flaw]:
@@ -147,10 +146,10 @@ def _cut_short(node: Node, source: str, name: str, bracket: str) -> Iterator[Fla
 
 def _eats_backslash(written: str) -> bool:
     """Outside mathematics, a newline, a lone tab and a character's code are taken to be meant."""
-    in_mathematics = False
+    in_mathematics, last_dollar = False, written.rfind("$")
     for found in _ESCAPE.finditer(written):
         if found[0][0] == "$":
-            in_mathematics = not in_mathematics and "$" in written[found.end() :]
+            in_mathematics = not in_mathematics and found.end() <= last_dollar
         elif found[0][1:] not in tuple('"\\/\nuU' + ("" if in_mathematics else "ntx ")):
             return True
     return False

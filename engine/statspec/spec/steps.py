@@ -50,6 +50,8 @@ class TestSpec(Options):
             raise ValueError('a test needs one of "term", "terms" and "hypothesis".')
         if len(named) > 1:
             raise ValueError(f'this test has {listing(named)}. Start each test with its own "- ".')
+        if len(self.terms) > 1 and self.alternative != "two-sided":
+            raise ValueError('a joint F test has no direction. Remove "alternative", or test one "term".')
         if self.hypothesis and self.value:
             raise ValueError('"value" goes with "term". Write the value in the hypothesis, after the "=".')
         return self

@@ -6,14 +6,14 @@ from itertools import islice
 import yaml
 from charset_normalizer import from_bytes
 
-from statspec.spec.quoting import needs_quotes, quiet_damage, unquoted_on_line
-from statspec.spec.tree import Flaw, Node, Unreadable, compose
+from statspec import limits
+from statspec.spec.quoting import CONTROL, needs_quotes, quiet_damage, unquoted_on_line
+from statspec.spec.tree import TOO_DEEP, Flaw, Node, Unreadable, compose
 
 MOST_FLAWS = 50
 
 _FENCE = re.compile(r"\A(\s*)```\w*[ \t]*(\n.*\n)```\s*\Z", re.DOTALL)
 _ODD_SPACE = re.compile(r"(?<!\w)\xa0|\xa0(?!\w)|[\x85\u2028\u2029\ufeff]")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 def decode(raw: bytes) -> str:
@@ -27,11 +27,11 @@ def decode(raw: bytes) -> str:
 
 def parse(source: str) -> tuple[Node, list[Flaw]]:
     """The tree, and the values in it that lack quotes. Each is masked, so that the rest can be checked."""
-    if control := _CONTROL.search(source):
+    if control := CONTROL.search(source):
         message = f"remove the invisible control character U+{ord(control[0]):04X}."
         raise Unreadable(Flaw(control.start(), message))
     flaws: list[Flaw] = []
-    while len(flaws) < MOST_FLAWS:
+    while len(flaws) < MOST_FLAWS and len(flaws) * len(source) <= limits.SPEC_BYTES:  # each costs a pass
         try:
             root = compose(source)
         except yaml.MarkedYAMLError as error:
@@ -72,6 +72,10 @@ def _in_plain_words(error: yaml.MarkedYAMLError, source: str) -> Flaw:
     said = f"{error.context}: {error.problem}"
     if tab := re.match(r" *(\t)", line):
         return Flaw(start + tab.start(1), "YAML allows no tab in indentation. Indent with spaces.")
+    if "nesting" in said:
+        return Flaw(stop, TOO_DEEP)
+    if source.startswith("`", stop):
+        return Flaw(stop, "a name needs no backticks here. Remove them, or use single quotes.")
     if "escape" in said or "hexdecimal" in said:
         return Flaw(
             stop, "YAML reads a backslash between double quotes as a special character. Use single quotes."
@@ -80,12 +84,12 @@ def _in_plain_words(error: yaml.MarkedYAMLError, source: str) -> Flaw:
         return Flaw(began, f"this quote is never closed. End the text with {source[began]}")
     if "flow" in said and source[began : began + 1] in ("{", "["):
         closing = "}" if source[began] == "{" else "]"
-        return Flaw(began, f"this {source[began]} lacks its {closing}, or a comma between two of its items.")
+        return Flaw(began, f"this {source[began]} lacks its {closing}, a comma, or quotes around some text.")
     if glued := re.search(r"^(?:- )?\w+(:)[^\s/]|^\w+ ?(=)", source[: start + len(line)], re.MULTILINE):
         return Flaw(glued.start(glued.lastindex or 0), 'write "key: value", with a colon and then a space.')
     if "simple key" in said:
         return Flaw(
-            began, 'write "key: value", with a colon and then a space, or indent a line that carries on.'
+            began, 'write "key: value", with a colon and then a space, or indent this line.'
         )
     if "mapping values" in said:
         return Flaw(
@@ -96,6 +100,6 @@ def _in_plain_words(error: yaml.MarkedYAMLError, source: str) -> Flaw:
     if "block" in said:
         return Flaw(
             stop,
-            "this line's indentation fits nothing above it. Line it up with the keys or items beside it.",
+            "this line's indentation fits nothing above it. Line it up with its fellow keys or items.",
         )
     return Flaw(stop, f"this is not valid YAML ({error.problem}). If it is text, put it in single quotes.")

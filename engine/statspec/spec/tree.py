@@ -10,6 +10,8 @@ import yaml
 from statspec import limits
 from statspec.problems import Key
 
+TOO_DEEP = f"the spec is nested more than {limits.SPEC_DEPTH} levels deep."
+
 # What stands for one visible character of a value, by the value's quoting.
 _CHARACTER = {
     "'": re.compile(r"''|\S"),
@@ -109,8 +111,7 @@ class _Composer:
             node.text = event.value if event.value or event.style else None
             node.signs = "&" if event.anchor else ""
         if depth + node.height - 1 > limits.SPEC_DEPTH:
-            message = f"the spec is nested more than {limits.SPEC_DEPTH} levels deep."
-            raise Unreadable(Flaw(event.start_mark.index, message))
+            raise Unreadable(Flaw(event.start_mark.index, TOO_DEEP))
         if isinstance(event, yaml.CollectionStartEvent):
             self._fill(node, event, depth)
         if not isinstance(event, yaml.AliasEvent):
