@@ -13,6 +13,10 @@ POLY_DEGREE = 30
 DATA_BYTES = 8 * 2**30  # of a text file, after unpacking
 PACKED_DATA_BYTES = 2 * 2**30  # of a workbook or R file, after unpacking; these are read whole
 DATA_COLUMNS = 20_000
+DATA_LINE_BYTES = 16 * 2**20
+SHEET_CELLS = 100_000_000  # rows × columns up to the last filled cell
+UNPACKED_BYTES = 256 * 2**20  # any file may unpack to this; past it, to the ratio below
+UNPACKING_RATIO = 200
 
 LEVELS = 2_000
 COEFFICIENTS = 2_500
@@ -21,3 +25,6 @@ DESIGN_CELLS = 1_000_000_000  # rows × coefficients
 REPS = 10_000_000
 REPLICATE_CELLS = 200_000_000  # reps × coefficients kept
 REPORTS = 5_000  # from one for_each
+
+MATH_CHARACTERS = 3_000  # of LaTeX between one pair of dollar signs
+MATH_DEPTH = 24  # of the MathML that it becomes

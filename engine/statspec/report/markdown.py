@@ -1,0 +1,68 @@
+"""Authors' text as HTML: Markdown with tables and mathematics, and nothing that runs or fetches."""
+
+import html
+import string
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from markupsafe import Markup
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+# Backslashes would show in code and break mathematics, so an escaped value's punctuation crosses the
+# parser as Unicode's 32 noncharacters, which are set aside for such use.
+_STAND_INS = {mark: chr(0xFDD0 + place) for place, mark in enumerate(string.punctuation)}
+_LATEX = {mark: "\\" + mark for mark in "#$%&_{}"} | {
+    ",": "{,}",
+    "\\": r"\backslash ",
+    "^": r"\wedge ",
+    "~": r"\sim ",
+}
+_HIDE = str.maketrans(_STAND_INS)
+_AS_HTML = {ord(hidden): html.escape(mark) for mark, hidden in _STAND_INS.items()}
+_AS_LATEX = {ord(hidden): _LATEX.get(mark, mark) for mark, hidden in _STAND_INS.items()}
+_LINKS = ("https://", "http://", "mailto:")
+
+
+def block(text: str) -> Markup:
+    return Markup(_parser().render(text).translate(_AS_HTML))
+
+
+def inline(text: str) -> Markup:
+    return Markup(_parser().renderInline(text).translate(_AS_HTML))
+
+
+def escape(text: str) -> str:
+    """A value that `block` and `inline` will show as it is, in prose, code or mathematics."""
+    return " ".join(text.split()).translate(_HIDE)
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+    class Parser(MarkdownIt):
+        def validateLink(self, url: str) -> bool:
+            return url.lower().startswith(_LINKS)
+
+    parser = Parser("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
+    parser.use(
+        dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
+    )
+    for kind in ("math_inline", "math_inline_double", "math_block"):
+        parser.add_render_rule(kind, _mathematics)
+    # An author's heading is no part of the report's outline.
+    parser.add_render_rule("heading_open", lambda *_: '<p class="subheading"><strong>')
+    parser.add_render_rule("heading_close", lambda *_: "</strong></p>\n")
+    return parser
+
+
+def _mathematics(_renderer: Any, tokens: Sequence["Token"], index: int, *_: Any) -> str:
+    from statspec.report.mathematics import typeset
+
+    token = tokens[index]
+    return typeset(token.content.translate(_AS_LATEX).strip(), display=token.type != "math_inline")
