@@ -1,0 +1,71 @@
+"""Linear algebra for a block of replicates at once.
+
+Small matrices are stacked along their last axis, so that each step runs along all replicates together.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from statspec.arrays import Floats
+from statspec.parallel import spans
+from statspec.resampling.streams import Counts
+
+_SINGULAR = 1e-10  # an eigenvalue below this, in a matrix that should be near the identity
+_WIDE = 64
+_CELLS_AT_ONCE = 2**17
+
+
+def weighted_grams(parts: Sequence[Floats], weights: Floats | Counts) -> Floats:
+    """AᵀWA for each row of weights, where A is the tall `parts` side by side."""
+    (reps, n), width = weights.shape, sum(part.shape[1] for part in parts)
+    # Outer products pay only if they are short, and many replicates share them.
+    if width > min(_WIDE, 2 * reps):
+        return np.stack([_gram(parts, row, width) for row in weights]).T
+    upper = np.triu_indices(width)
+    packed = np.zeros((len(upper[0]), reps))
+    for rows in spans(n, max(256, _CELLS_AT_ONCE // max(packed.shape))):
+        columns = np.vstack([part[rows].T for part in parts])
+        packed += _outer_products(columns) @ weights[:, rows].astype(float, copy=False).T
+    place = np.empty((width, width), dtype=np.intp)
+    place[upper] = place.T[upper] = np.arange(len(packed))
+    return packed[place]
+
+
+def solve_each(grams: Floats, sides: Floats) -> Floats:
+    """Solve (k × k × reps) Gram matrices of about unit scale for (m × k × reps) sides; NaN where singular.
+
+    This is Cholesky's method. LAPACK's fails a whole block for one singular matrix, and is slower.
+    """
+    size, _, reps = grams.shape
+    # Rows below a matrix come out multiplied by L⁻¹. The row of ones shows a singularity that pivots hide.
+    work = np.empty((size + 1 + len(sides), size, reps), order="F" if size > _WIDE else "C")
+    work[:size], work[size], work[size + 1 :] = grams, size**-0.5, sides
+    for j in range(size):
+        column = work[j:, j]
+        column -= np.einsum("ikr,kr->ir", work[j:, :j], work[j, :j])
+        column /= np.sqrt(np.where(column[0] > _SINGULAR, column[0], np.nan))
+    solution = np.where(np.square(work[size]).sum(axis=0) < 1 / _SINGULAR, work[size + 1 :], np.nan)
+    for j in reversed(range(size)):
+        solution[:, j] -= np.einsum("kr,mkr->mr", work[j + 1 : size, j], solution[:, j + 1 :])
+        solution[:, j] /= work[j, j]
+    return solution
+
+
+def _outer_products(columns: Floats) -> Floats:
+    """The product of each pair of columns, in the order of the upper triangle."""
+    width, rows = columns.shape
+    products, start = np.empty((width * (width + 1) // 2, rows)), 0
+    for j in range(width):
+        np.multiply(columns[j], columns[j:], out=products[start : start + width - j])
+        start += width - j
+    return products
+
+
+def _gram(parts: Sequence[Floats], weights: Floats | Counts, width: int) -> Floats:
+    used, gram = np.flatnonzero(weights), np.zeros((width, width))
+    for span in spans(len(used), max(1024, _CELLS_AT_ONCE // width)):
+        columns = np.vstack([part.T.take(used[span], axis=1) for part in parts])
+        columns *= np.sqrt(weights[used[span]], dtype=float)
+        gram += columns @ columns.T
+    return gram

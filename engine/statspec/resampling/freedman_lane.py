@@ -1,0 +1,35 @@
+"""Freedman and Lane's test: permute the residuals of the model without the term, and studentize by HC3."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from statspec.arrays import Floats, Integers
+from statspec.models import Fit, Restriction
+from statspec.resampling.batched import weighted_grams
+from statspec.resampling.statistic import Statistic, standardized, tested_directions
+
+
+def freedman_lane(fit: Fit, rows: Integers) -> Callable[[Restriction], Statistic]:
+    """Statistics under permutations of `rows`, which are all but those of leverage 1."""
+    q = fit.q if len(rows) == fit.n else np.asfortranarray(fit.q[rows])
+    residuals, room = fit.residuals[rows], 1 - fit.leverage[rows]
+
+    def statistic(restriction: Restriction) -> Statistic:
+        directions, distance = tested_directions(fit, restriction)
+        inflated = (directions.T @ q.T / room).T
+        null_residuals = residuals + q @ (directions @ distance)
+        typical = float(np.mean(null_residuals**2))
+
+        def under(orders: Integers) -> Floats:
+            errors = null_residuals.take(orders, mode="wrap")
+            moves = errors @ q
+            errors -= moves @ q.T
+            meats = weighted_grams([inflated], np.square(errors, out=errors))
+            return standardized(directions.T @ moves.T, meats, typical)
+
+        meat = weighted_grams([inflated], residuals[None] ** 2)
+        observed = standardized(distance[:, None], meat, float(np.mean(residuals**2)))
+        return Statistic("t" if restriction.df == 1 else "Wald", observed.item(), under, null_residuals)
+
+    return statistic

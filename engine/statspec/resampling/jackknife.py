@@ -1,0 +1,43 @@
+"""BCa's acceleration, from leaving out one unit at a time, in closed form (one Newton step for a GLM)."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from statspec.arrays import Floats
+from statspec.models import Fit
+from statspec.parallel import in_order, spans
+from statspec.resampling.batched import solve_each
+from statspec.resampling.units import Clusters, Units
+
+_CELLS_AT_ONCE = 2**20
+
+
+def accelerations(fit: Fit, units: Units) -> Callable[[int], float]:
+    """The acceleration of the coefficient at an index. Units that the model cannot do without are skipped."""
+    if isinstance(units, Clusters):
+        moves = _cluster_moves(fit, units)
+        return lambda index: _skew(moves @ fit.r_inverse[index])
+    kept = ~fit.unit_leverage
+    inflated = fit.residuals[kept] / (1 - fit.leverage[kept])
+    return lambda index: _skew((fit.q @ fit.r_inverse[index])[kept] * inflated)
+
+
+def _cluster_moves(fit: Fit, clusters: Clusters) -> Floats:
+    def without(span: slice) -> Floats:
+        members = [clusters.members(unit) for unit in range(span.start, span.stop)]
+        parts = [fit.q[rows] for rows in members]
+        grams = np.stack([np.eye(fit.p) - q.T @ q for q in parts]).T
+        scores = np.stack([fit.residuals[rows] @ q for rows, q in zip(members, parts, strict=True)]).T
+        return solve_each(grams, scores[None])[0, :, :].T
+
+    moves = np.vstack(list(in_order(without, spans(clusters.count, _CELLS_AT_ONCE // (fit.p + 10) ** 2 + 1))))
+    kept: Floats = moves[~np.isnan(moves[:, 0])]
+    return kept
+
+
+def _skew(changes: Floats) -> float:
+    if len(changes) < 2 or not np.ptp(changes):
+        return 0.0
+    centred = (changes - changes.mean()) / np.ptp(changes)
+    return float((centred**2 @ centred) / (6 * (centred @ centred) ** 1.5))

@@ -1,0 +1,108 @@
+"""The ways to draw a bootstrap sample, each refitting a whole block of them by matrix products."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from statspec.arrays import Floats, Integers
+from statspec.models import Fit
+from statspec.resampling.batched import solve_each, weighted_grams
+from statspec.resampling.newton import derivatives, newton_moves
+from statspec.resampling.sizes import block_size, counts_block_size
+from statspec.resampling.streams import Block
+from statspec.resampling.units import Units
+
+_ROWS_SHOWN = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Resample:
+    """The first few rows of a bootstrap sample, as positions in the fit, and their responses there."""
+
+    rows: Integers
+    response: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Refits:
+    """A block of refits. Work that is seldom wanted waits behind the functions."""
+
+    moves: Floats  # each estimate less the fit's, in the q basis: reps × p, NaN where discarded
+    resample: Callable[[int], Resample]
+    variances: Callable[[Floats, Integers], Iterator[Floats]]  # HC1, along the chosen rows of the directions
+
+
+class Cases:
+    """Draws units with replacement. A resample is a vector of counts, which weight the rows."""
+
+    def __init__(self, fit: Fit, units: Units, studentized: bool) -> None:
+        self.fit, self.units = fit, units
+        holds_floats = fit.family.is_glm or studentized
+        self.block_size = (block_size if holds_floats else counts_block_size)(fit.n, fit.p)
+
+    def refit(self, block: Block) -> Refits:
+        fit, units = self.fit, self.units
+        resamples = block.resamples(units.count)
+        counts = units.spread(resamples.counts)
+        if fit.family.is_glm:
+            moves = newton_moves(fit, counts)
+        else:
+            grams = weighted_grams([fit.q, fit.residuals[:, None]], counts)
+            moves = solve_each(grams[:-1, :-1], grams[-1:, :-1])[0].T
+
+        def resample(replicate: int) -> Resample:
+            rows = units.rows_of(resamples.drawn(replicate)[:_ROWS_SHOWN])[:_ROWS_SHOWN].copy()
+            return Resample(rows, fit.y[rows])
+
+        def variances(directions: Floats, chosen: Integers) -> Iterator[Floats]:
+            residuals, curvature = derivatives(fit, fit.linear_predictor + moves @ fit.q.T / fit.row_scale)
+            solved = solve_each(weighted_grams([fit.q], counts * curvature), directions[..., None])
+            repeats = resamples.counts.astype(float)
+            correction = units.correction(counts.sum(axis=1, dtype=float), fit.p)
+            for j in chosen:
+                scores = units.totals(solved[j].T @ fit.q.T * residuals)
+                yield correction * np.einsum("ru,ru,ru->r", repeats, scores, scores)
+
+        return Refits(moves, resample, variances)
+
+
+class FixedDesign:
+    """Keeps the predictors, and adds new errors (scaled by √w) to the fitted values."""
+
+    def __init__(self, fit: Fit, units: Units, errors: Callable[[Block], Floats]) -> None:
+        self.fit, self.units, self.errors = fit, units, errors
+        self.block_size = block_size(fit.n, fit.p)
+
+    def refit(self, block: Block) -> Refits:
+        fit, units, errors = self.fit, self.units, self.errors(block)
+        moves = errors @ fit.q
+
+        def resample(replicate: int) -> Resample:
+            rows = np.arange(min(fit.n, _ROWS_SHOWN))
+            return Resample(rows, fit.fitted[rows] + errors[replicate, rows] / fit.row_scale[rows])
+
+        def variances(directions: Floats, chosen: Integers) -> Iterator[Floats]:
+            residuals = errors - moves @ fit.q.T
+            for j in chosen:
+                scores = units.totals(residuals * (fit.q @ directions[j]))
+                yield units.correction(fit.n, fit.p) * np.vecdot(scores, scores)
+
+        return Refits(moves, resample, variances)
+
+
+def drawn_residuals(fit: Fit) -> Callable[[Block], Floats]:
+    """Draws from the centred e/√(1 − h). A row of leverage 1 has none to give."""
+    pool = (fit.residuals / np.sqrt(leverage_room(fit)))[~fit.unit_leverage]
+    pool -= pool.mean()
+    return lambda block: pool.take(block.choices(fit.n, len(pool)))
+
+
+def flipped_residuals(fit: Fit, units: Units) -> Callable[[Block], Floats]:
+    inflated = fit.residuals / leverage_room(fit)
+    return lambda block: units.spread(block.signs(units.count)) * inflated
+
+
+def leverage_room(fit: Fit) -> Floats:
+    """1 − h, but infinite at leverage 1, so that dividing by it leaves such a row out."""
+    return np.where(fit.unit_leverage, np.inf, 1 - fit.leverage)

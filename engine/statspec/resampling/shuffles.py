@@ -1,0 +1,85 @@
+"""The textbooks' tests: shuffle a predictor or the response, and refit for the raw coefficient or F."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from statspec.arrays import Floats, Integers
+from statspec.models import Fit, Restriction
+from statspec.models.algebra import RANK_TOLERANCE, column_lengths
+from statspec.resampling.statistic import ZERO_VARIANCE, Statistic, StatisticName, tested_directions
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    """The design columns that change when a predictor is shuffled.
+
+    Each is a column of `own`, which moves, times one of `partners`, which stays: 1, or the other variables
+    of an interaction.
+    """
+
+    columns: tuple[int, ...]
+    own: Floats
+    partners: Floats | float = 1.0
+
+
+def shuffled_predictor(fit: Fit, restriction: Restriction, predictor: Predictor | None) -> Statistic:
+    """The restriction sets coefficients to zero. Without a `predictor`, just their columns move."""
+    tested = restriction.matrix.argmax(axis=1).tolist()
+    predictor = predictor or Predictor(tuple(tested), fit.q @ fit.r[:, tested] / fit.row_scale[:, None])
+    tested_last = np.argsort(np.isin(predictor.columns, tested), kind="stable")
+    own = predictor.own.T[tested_last]
+    partners = (np.broadcast_to(predictor.partners, predictor.own.shape).T * fit.row_scale)[tested_last, None]
+    others = fit.q @ np.linalg.qr(np.delete(fit.r, predictor.columns, axis=1)).Q
+    response = fit.residuals + fit.q @ (fit.r[:, predictor.columns] @ fit.coef[list(predictor.columns)])
+    response -= others @ (response @ others)
+    floor = 10 * RANK_TOLERANCE * column_lengths(fit.r)[list(predictor.columns)][tested_last]
+
+    def under(orders: Integers) -> Floats:
+        columns = np.empty((len(own) + 1, *orders.shape))
+        columns[:-1], columns[-1] = own.take(orders, axis=1) * partners, response
+        columns[:-1] -= columns[:-1] @ others @ others.T
+        r = np.asarray(np.linalg.qr(columns.transpose(1, 2, 0), mode="r"))
+        pivots = np.diagonal(r, axis1=1, axis2=2)
+        effects = r[:, -1 - restriction.df : -1, -1]
+        effects[(np.abs(pivots[:, :-1]) <= floor).any(axis=1)] = np.nan
+        if restriction.df == 1:
+            coefficients: Floats = effects[:, 0] / pivots[:, -2]
+            return coefficients
+        return _f(fit, effects, pivots[:, -1] ** 2)
+
+    return Statistic(*_observed(fit, restriction), under, own[-1], _unit(fit, restriction))
+
+
+def shuffled_response(fit: Fit, restriction: Restriction) -> Statistic:
+    """The restriction sets coefficients to zero. Weights and offsets stay with the predictors."""
+    directions, _ = tested_directions(fit, restriction)
+
+    def under(orders: Integers) -> Floats:
+        responses = (fit.y.take(orders) - (0.0 if fit.offset is None else fit.offset)) * fit.row_scale
+        moves = responses @ fit.q
+        if restriction.df == 1:
+            return moves @ (restriction.matrix @ fit.r_inverse).ravel()
+        responses -= moves @ fit.q.T
+        return _f(fit, moves @ directions, np.vecdot(responses, responses))
+
+    return Statistic(*_observed(fit, restriction), under, fit.y, _unit(fit, restriction))
+
+
+def _observed(fit: Fit, restriction: Restriction) -> tuple[StatisticName, float]:
+    if restriction.df == 1:
+        return "coefficient", (restriction.matrix @ fit.coef).item()
+    _, distance = tested_directions(fit, restriction)
+    return "F", float(distance @ distance) / restriction.df / fit.dispersion
+
+
+def _unit(fit: Fit, restriction: Restriction) -> float:
+    if restriction.df > 1:
+        return 1.0
+    return float(column_lengths((restriction.matrix @ fit.r_inverse).T).item() * fit.dispersion**0.5)
+
+
+def _f(fit: Fit, effects: Floats, deviances: Floats) -> Floats:
+    dispersions = np.where(deviances > ZERO_VARIANCE * fit.deviance, deviances, np.nan) / fit.df_residual
+    ratios: Floats = np.square(effects).mean(axis=1) / dispersions
+    return ratios

@@ -1,0 +1,44 @@
+"""What the methods of testing have in common: a statistic, observed and under a block of draws."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from statspec.arrays import Floats
+from statspec.models import Fit, Restriction
+from statspec.models.restriction import departure
+from statspec.resampling.batched import solve_each
+
+StatisticName = Literal["t", "Wald", "coefficient", "F", "score"]
+
+ZERO_VARIANCE = 1e-16  # of a typical variance
+
+
+@dataclass(frozen=True, eq=False)
+class Statistic:
+    name: StatisticName
+    observed: float
+    under: Callable[[NDArray[Any]], Floats]  # for each row of draws; NaN where it is singular
+    values: Floats  # by row: what the draws move or flip
+    unit: float = 1.0  # its usual size, against which rounding is judged
+
+
+def tested_directions(fit: Fit, restriction: Restriction) -> tuple[Floats, Floats]:
+    """`departure`, turned so that a distance is positive when the estimate is above its null value."""
+    directions, distance = departure(fit, restriction)
+    turn = np.sign(np.vecdot(restriction.matrix @ fit.r_inverse, directions.T))
+    return directions * turn, distance * turn
+
+
+def standardized(distances: Floats, covariances: Floats, typical: float) -> Floats:
+    """From (k × reps) and (k × k × reps): a signed ratio if k is 1, else Wald's form; NaN if singular."""
+    size = np.trace(covariances) / len(distances)
+    size = np.where(size > ZERO_VARIANCE * typical, size, np.nan)
+    scaled: Floats = distances / np.sqrt(size)
+    if len(distances) == 1:
+        return scaled.ravel()
+    forms: Floats = (scaled * solve_each(covariances / size, scaled[None])[0]).sum(axis=0)
+    return forms

@@ -1,0 +1,122 @@
+"""Where the randomness comes from: a stream for each step, and a child of it for each block of replicates."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import sha256
+from typing import Literal, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+from statspec.arrays import Floats, Integers
+from statspec.parallel import in_order, spans
+from statspec.resampling.r_stream import RStream
+
+Counts = NDArray[np.uint8]
+Value = TypeVar("Value")
+
+_TABLE_SIZE = 2**16
+_LOOKUPS_AT_ONCE = 2**17  # few enough to stay in the cache
+
+
+def generator(seed: int, *names: str | int) -> np.random.Generator:
+    """The stream that belongs to this seed and these names, such as a step's or a student's."""
+    digest = sha256("\0".join(map(str, (seed % 2**32, *names))).encode()).digest()
+    return np.random.Generator(np.random.PCG64(int.from_bytes(digest)))
+
+
+@dataclass(frozen=True)
+class Resamples:
+    """How often each replicate (a row) drew each unit, and a replicate's units in the order drawn."""
+
+    counts: Counts
+    drawn: Callable[[int], Integers]
+
+
+@dataclass(frozen=True)
+class Block:
+    """The draws for a run of replicates, each of which is a row of what the methods return."""
+
+    span: slice
+    stream: np.random.Generator | RStream
+
+    @property
+    def reps(self) -> int:
+        return int(self.span.stop - self.span.start)
+
+    def choices(self, size: int, among: int) -> Integers:
+        if isinstance(self.stream, RStream):
+            return self.stream.choices(self.reps, size, among)
+        return self.stream.integers(among, size=(self.reps, size))
+
+    def permutations(self, size: int) -> Integers:
+        if isinstance(self.stream, RStream):
+            return self.stream.permutations(self.reps, size)
+        orders = np.tile(np.arange(size), (self.reps, 1))
+        return self.stream.permuted(orders, axis=1, out=orders)
+
+    def signs(self, size: int) -> Floats:
+        if isinstance(self.stream, RStream):
+            return 2.0 * self.choices(size, 2) - 1
+        bits = np.unpackbits(_random_words(self.stream, self.reps * size // 16 + 1).view(np.uint8))
+        return (2 * bits[: self.reps * size].view(np.int8) - 1).astype(float).reshape(self.reps, size)
+
+    def resamples(self, size: int) -> Resamples:
+        stream = self.stream
+        if isinstance(stream, RStream):
+            drawn = self.choices(size, size)
+            counts = np.zeros((self.reps, size), dtype=np.uint8)
+            _tally(counts, np.arange(self.reps)[:, None], drawn)
+            return Resamples(counts, lambda replicate: drawn[replicate])
+        counts = _multinomial(stream, self.reps, size)
+        # Given the counts, every order of drawing is as likely as any other.
+        return Resamples(
+            counts, lambda replicate: stream.permutation(np.arange(size).repeat(counts[replicate]))
+        )
+
+
+@dataclass(frozen=True)
+class Draws:
+    reps: int
+    seed: int
+    rng: Literal["default", "r"] = "default"
+
+    def in_blocks(self, step: str, size: int, work: Callable[[Block], Value]) -> Iterator[Value]:
+        """`work` on each block of `size` replicates of the step's stream, in order."""
+        blocks = spans(self.reps, size)
+        if self.rng == "r":
+            # R's stream has no children, so its blocks take turns in this thread.
+            stream = RStream(self.seed)
+            return map(work, in_order(lambda span: Block(span, stream), blocks, step))
+        return in_order(lambda span: work(Block(span, generator(self.seed, step, span.start))), blocks, step)
+
+
+def _multinomial(stream: np.random.Generator, reps: int, size: int) -> Counts:
+    """Poisson counts are multinomial given their total, so they stay so when uniform draws top them up."""
+    table, counts = _poisson_table(size), np.empty((reps, size), dtype=np.uint8)
+    for span in spans(counts.size, _LOOKUPS_AT_ONCE):
+        table.take(_random_words(stream, span.stop - span.start), out=counts.ravel()[span], mode="wrap")
+    missing = size - counts.sum(axis=1, dtype=np.int32)
+    overshot = missing < 0
+    counts[overshot], missing[overshot] = 0, size
+    replicates = np.arange(reps).repeat(missing)
+    _tally(counts, replicates, stream.integers(size, size=len(replicates)))
+    return counts
+
+
+@lru_cache(maxsize=8)
+def _poisson_table(size: int) -> Counts:
+    """Poisson quantiles, with a mean so far below 1 that `size` of them seldom add up to more than `size`."""
+    mean = max(0, 1 - 2.5 / size**0.5)
+    shares = (np.arange(_TABLE_SIZE) + 0.5) / _TABLE_SIZE
+    return special.pdtr(np.arange(16), mean).searchsorted(shares).astype(np.uint8)
+
+
+def _random_words(stream: np.random.Generator, count: int) -> NDArray[np.uint16]:
+    return stream.bit_generator.random_raw(count // 4 + 1).view(np.uint16)[:count]
+
+
+def _tally(counts: Counts, replicates: Integers, units: Integers) -> None:
+    np.add.at(counts.ravel(), (replicates * counts.shape[1] + units).ravel(), np.uint8(1))

@@ -1,0 +1,53 @@
+"""The restricted wild cluster bootstrap: flip whole clusters' residuals from the null model."""
+
+import numpy as np
+
+from statspec.arrays import Floats
+from statspec.models import Fit, Restriction
+from statspec.resampling.statistic import Statistic, standardized, tested_directions
+from statspec.resampling.streams import Block
+from statspec.resampling.units import Clusters
+
+_FEW_CLUSTERS = 10
+_WEBB = np.sqrt([1.5, 1, 0.5, 0.5, 1, 1.5]) * [-1, -1, -1, 1, 1, 1]
+
+
+def cluster_multipliers(block: Block, count: int) -> Floats:
+    """Signs, or Webb's six values where signs would give too few patterns for a small p-value."""
+    return _WEBB[block.choices(count, len(_WEBB))] if count < _FEW_CLUSTERS else block.signs(count)
+
+
+def wild_cluster(fit: Fit, restriction: Restriction, clusters: Clusters) -> Statistic:
+    """The clustered t or Wald statistic. Each cluster is summed once, so a replicate needs no rows."""
+    directions, distance = tested_directions(fit, restriction)
+    tested = directions.T @ fit.q.T
+    null_residuals = fit.residuals + distance @ tested
+    scores = np.stack([clusters.totals(column * null_residuals) for column in fit.q.T], axis=1)
+    tested_scores = directions.T @ scores.T
+    correction = clusters.correction(fit.n, fit.p)
+    # With many columns tested and small clusters, the sums would outnumber the design's own cells.
+    overlaps = None
+    if restriction.df * clusters.count <= fit.n:
+        overlaps = np.stack([clusters.totals(tested * column).ravel() for column in fit.q.T])
+
+    def absorbed(moves: Floats) -> Floats:
+        """What refitting takes out of each cluster's scores."""
+        if overlaps is not None:
+            return (moves @ overlaps).reshape(len(moves), *tested_scores.shape)
+        return clusters.totals((moves @ fit.q.T)[:, None] * tested)
+
+    def studentized(distances: Floats, totals: Floats, residuals: float) -> Floats:
+        return standardized(distances.T, correction * (totals @ totals.mT).T, residuals)
+
+    typical = float(np.mean(null_residuals**2))
+
+    def under(multipliers: Floats) -> Floats:
+        moves = multipliers @ scores
+        return studentized(
+            moves @ directions, multipliers[:, None] * tested_scores - absorbed(moves), typical
+        )
+
+    observed = studentized(
+        distance[None], clusters.totals(tested * fit.residuals)[None], fit.deviance / fit.n
+    )
+    return Statistic("t" if restriction.df == 1 else "Wald", observed.item(), under, null_residuals)
