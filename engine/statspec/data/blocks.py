@@ -1,0 +1,75 @@
+"""A text file as a stream of UTF-8 blocks of whole rows, so that it is never in memory at once."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from statspec import limits
+from statspec.data.source import Source
+from statspec.problems import InputError, Problem
+
+_ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
+_PART_OF_A_CHARACTER = re.compile(rb"[\xc2-\xf4][\x80-\xbf]{0,3}\Z")
+
+
+def find_encoding(source: Source, declared: str | None) -> str:
+    """The encoding, judged from the first stretch that is not ASCII. Also holds the file to its limit."""
+    telling = b""
+    for chunk in source.check_size(source.chunks(), limits.DATA_BYTES):
+        if len(telling) < 2**16 and (telling or not chunk.isascii()):
+            telling += chunk
+    if declared:
+        with suppress(LookupError, ValueError):
+            "".encode(declared).decode(declared)
+            return declared
+        message = f'"{declared}" is not a text encoding. Try utf-8, utf-16, cp1252 or shift_jis.'
+        raise InputError(Problem(message, ("data", "encoding")))
+    if not telling:
+        return "UTF-8"
+
+    from charset_normalizer import from_bytes
+
+    if len(telling) >= 2**16:
+        telling = telling[:-4] + _PART_OF_A_CHARACTER.sub(b"", telling[-4:])
+    match = from_bytes(telling, cp_isolation=list(_ENCODINGS), threshold=1.0).best()
+    if match is None:
+        raise wrong_encoding(source, "UTF-8, UTF-16 or Windows-1252")
+    return _ENCODINGS[match.encoding]
+
+
+def wrong_encoding(source: Source, encoding: str) -> InputError:
+    return InputError(
+        f'{source.name} is not {encoding} text. Save it as UTF-8, or name its "encoding" under "data".'
+    )
+
+
+def blocks(source: Source, encoding: str) -> Iterator[bytes]:
+    pending = b""
+    for chunk in _as_utf8(source, encoding):
+        chunk = chunk.replace(b"\0", b"")
+        cut = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
+        block = b"".join((pending, memoryview(chunk)[:cut]))
+        in_quotes = b'"' in block and block.count(b'"') % 2 and len(block) < limits.DATA_LINE_BYTES
+        if cut and not in_quotes:
+            yield block
+            pending = chunk[cut:]
+        elif len(block) > limits.DATA_LINE_BYTES:
+            raise InputError(
+                f"{source.name} has a line past the limit of {limits.DATA_LINE_BYTES // 2**20} MB."
+            )
+        else:
+            pending += chunk
+    if pending:
+        yield pending
+
+
+def end_of_line(block: bytes, number: int) -> int:
+    lines = re.match(rb"(?:[^\r\n]*+(?:\r\n?|\n|\Z)){0,%d}" % min(number, len(block)), block)
+    return lines.end() if lines else 0
+
+
+def _as_utf8(source: Source, encoding: str) -> Iterator[bytes]:
+    if codecs.lookup(encoding).name == "utf-8":
+        return source.chunks()
+    return (text.encode() for text in codecs.iterdecode(source.chunks(), encoding))

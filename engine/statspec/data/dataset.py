@@ -1,0 +1,123 @@
+"""The rows and columns that an analysis works on."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from statspec.arrays import Integers
+from statspec.data.cells import labels_of, per_row
+from statspec.data.names import find_name, is_unnamed
+from statspec.data.new_rows import Recipe, typed_like
+from statspec.formula.evaluation import Scope
+from statspec.formula.vectors import to_series
+from statspec.problems import InputError, Notice, Problem, Problems, counted
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    name: str
+    row_numbers: Integers
+    columns: Mapping[str, pd.Series]
+    names: Sequence[str] = ()  # with the file's columns that the spec had no need to read
+    faults: Mapping[str, tuple[Problem, ...]] = field(default_factory=dict)  # which matter only on use
+    sha256: str = ""
+    rows_read: int = 0
+    reading: str = ""
+    notices: tuple[Notice, ...] = ()
+    id_name: str | None = None
+    labels: pd.Series | None = None  # each row's id or name
+    originals: Mapping[str, pd.Series | None] = field(default_factory=dict)  # of derived columns, if any
+    recipes: Mapping[str, Recipe] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    def resolve(self, name: str) -> str:
+        return name if name in self.columns else find_name(name, self.names, self.name)
+
+    def column(self, name: str) -> pd.Series:
+        name = self.resolve(name)
+        if name in self.faults:
+            raise InputError(*self.faults[name])
+        return self.columns[name]
+
+    @property
+    def dot_columns(self) -> tuple[str, ...]:
+        return tuple(name for name in self.columns if name != self.id_name and not is_unnamed(name))
+
+    def ids(self, positions: Integers | Sequence[int]) -> list[str] | None:
+        if self.labels is None:
+            return None
+        chosen = self.labels.iloc[np.asarray(positions, np.intp)]
+        return [str(label) for label in per_row(chosen, np.array(labels_of(chosen), object), "")]
+
+    def take(self, positions: Integers | Sequence[int]) -> "Dataset":
+        chosen = np.asarray(positions, np.intp)
+
+        def taken(column: pd.Series) -> pd.Series:
+            return pd.Series(column.array.take(chosen), copy=False)
+
+        return replace(
+            self,
+            row_numbers=self.row_numbers[chosen],
+            columns={name: taken(column) for name, column in self.columns.items()},
+            labels=None if self.labels is None else taken(self.labels),
+            originals={name: None if c is None else taken(c) for name, c in self.originals.items()},
+        )
+
+    def with_column(self, name: str, column: pd.Series, fault: InputError | None = None) -> "Dataset":
+        faults = {other: problems for other, problems in self.faults.items() if other != name}
+        return replace(
+            self,
+            names=self.names if name in self.names else (*self.names, name),
+            columns={**self.columns, name: column},
+            faults=faults if fault is None else faults | {name: fault.problems},
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """The file's own columns, as they were before `derive`."""
+        own = {**self.columns, **self.originals}
+        return pd.DataFrame({name: c for name, c in own.items() if c is not None and not is_unnamed(name)})
+
+    def new_rows(self, rows: Sequence[Mapping[str, str]], needed: Collection[str]) -> "Dataset":
+        """The `needed` columns for rows given as text. A derived one may be given by its inputs."""
+        names = [self.resolve(name) for name in needed]
+        cells: dict[str, list[pd.Series]] = {name: [] for name in names}
+        problems = Problems()
+        for row in rows:
+            given = {}
+            for name, text in row.items():
+                with problems.at():
+                    given[self.resolve(name)] = text
+            for name in cells if len(given) == len(row) else ():
+                with problems.at():
+                    cells[name].append(self._new_cell(name, given))
+        problems.raise_any()
+        columns = {name: _joined(parts) for name, parts in cells.items()}
+        return Dataset(counted(len(rows), "new row"), np.arange(1, len(rows) + 1), columns, names)
+
+    def _new_cell(self, name: str, given: Mapping[str, str]) -> pd.Series:
+        if name in given:
+            return typed_like(self.columns[name], name, given[name])
+        recipe = self.recipes.get(name)
+        if recipe is None or not self._can_derive(name, given):
+            raise InputError(f'a row to predict has no value for "{name}". Add one, as in "{name}: ...".')
+        inputs = {
+            source: typed_like(like, source, given[source])
+            if source in given
+            else self._new_cell(source, given)
+            for source, like in recipe.inputs.items()
+        }
+        scope = Scope(Dataset("the new row", np.ones(1, np.intp), inputs, list(inputs)), recipe.memory)
+        return to_series(scope.operand(recipe.expression.tree))
+
+    def _can_derive(self, name: str, given: Collection[str]) -> bool:
+        recipe = self.recipes.get(name)
+        return recipe is not None and all(s in given or self._can_derive(s, given) for s in recipe.inputs)
+
+
+def _joined(cells: list[pd.Series]) -> pd.Series:
+    column: pd.Series = pd.concat(cells, ignore_index=True)
+    return column.astype("category") if cells[0].dtype == "category" else column

@@ -1,0 +1,74 @@
+"""Dates as people write them. One form must serve a whole column."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+_TIME = r"(?:,? \d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?)?"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_YEAR = r"\d\d(?:\d\d)?"
+_ISO = r"\d{4}-\d\d-\d\d(?:[T ]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?(?:Z|UTC|[+-]\d\d:?(?:\d\d)?))?)?"
+
+# Each way to write a date, and the orders that its parts may have.
+_DAYS = {
+    _ISO: ["ISO8601"],
+    rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?{_TIME}": ["Ymd"],
+    rf"\d\d?\.\d\d?\.\d{{4}}{_TIME}|\d\d\.\d\d\.\d\d{_TIME}": ["dmY"],
+    rf"\d\d-\d\d-\d\d{_TIME}": ["dmY", "mdY", "Ymd"],
+    rf"\d\d?[-/]\d\d?[-/]{_YEAR}{_TIME}": ["dmY", "mdY"],
+    rf"{_DAY}[-/ ]?{_MONTH}[-/, ]*{_YEAR}{_TIME}": ["dbY"],
+    rf"{_MONTH}[-/ ]{_DAY}[-/, ]+{_YEAR}{_TIME}": ["bdY"],
+}
+# These might as well be codes or seasons.
+_LOOSE = {r"\d{4}[-/](?:0[1-9]|1[0-2])": ["Ym"], rf"{_MONTH}[-/ ]\d{{4}}": ["bY"], r"\d{8}": ["ISO8601"]}
+_PARTS = re.compile(r"\d+|(?<![a-z])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)", re.I)
+_CLOCK = re.compile(r",? (?=\d\d?:)")
+
+
+def date_readings(labels: Sequence[str], loose: bool) -> list[np.ndarray]:
+    """The distinct ways to read the labels that leave the fewest unread (NaT). Two are a tie."""
+    forms = _DAYS | _LOOSE if loose else _DAYS
+    pattern = re.compile("|".join(f"({form})" for form in forms), re.I)
+    orders, by_order = list(forms.values()), dict[str, list[int]]()
+    for place, label in enumerate(labels):
+        if found := pattern.fullmatch(label):
+            for order in orders[(found.lastindex or 1) - 1]:
+                by_order.setdefault(order, []).append(place)
+
+    # Forms that allow one order only are read as they stand, beside any choice for the others.
+    read = {order: _read(labels, places, order) for order, places in by_order.items()}
+    certain = np.full(len(labels), "NaT", "datetime64[us]")
+    for order in read.keys() - {"dmY", "mdY", "Ymd"}:
+        certain = np.fmax(certain, read.pop(order))
+    readings = [np.fmax(certain, dates) for dates in read.values()] or [certain]
+    fewest = min(np.isnat(dates).sum() for dates in readings)
+    return list({dates.tobytes(): dates for dates in readings if np.isnat(dates).sum() == fewest}.values())
+
+
+def _read(labels: Sequence[str], places: list[int], order: str) -> np.ndarray:
+    texts = [labels[place] for place in places]
+    if order == "ISO8601":
+        stamps = pd.to_datetime(
+            [t.removesuffix("UTC") for t in texts], format=order, errors="coerce", utc=True
+        )
+        values = stamps.tz_localize(None).to_numpy("datetime64[us]")
+    else:
+        days, clocks = zip(*([*_CLOCK.split(text), "0:00"][:2] for text in texts), strict=True)
+        values = _days(days, order) + _times(clocks)
+    dates = np.full(len(labels), "NaT", "datetime64[us]")
+    dates[places] = values
+    return dates
+
+
+def _days(days: Sequence[str], order: str) -> np.ndarray:
+    texts, form = [" ".join(_PARTS.findall(day)) for day in days], " ".join(f"%{part}" for part in order)
+    long, short = (pd.to_datetime(texts, format=f, errors="coerce") for f in (form, form.replace("Y", "y")))
+    return short.where(short.notna(), long).to_numpy("datetime64[us]")
+
+
+def _times(clocks: Sequence[str]) -> np.ndarray:
+    stamps = pd.to_datetime([f"1970-01-01 {clock}" for clock in clocks], format="mixed", errors="coerce")
+    return stamps.to_numpy("datetime64[us]") - np.datetime64(0, "us")

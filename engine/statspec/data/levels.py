@@ -1,0 +1,74 @@
+"""A category's levels: their order, their baseline, and spellings that may be one level."""
+
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from statspec.arrays import Integers
+from statspec.data.cells import labels_of, quoted, tidy
+from statspec.data.numbers import parse_number
+from statspec.data.table import TRUTHS
+from statspec.formula import quote_name
+from statspec.problems import InputError, Problem, listing, suggestion
+from statspec.spec import VariableSpec
+
+
+def find_level(text: str, levels: Sequence[str], name: str) -> str:
+    if (level := _level(text, levels)) is None:
+        raise InputError(f"{quoted(name)} has no level {quoted(text)}.{suggestion(text, levels)}")
+    return level
+
+
+def _level(text: str, levels: Sequence[str]) -> str | None:
+    """The level written so, or else the only one of equal value, as 1.0 is to 1 and TRUE to true."""
+    if (text := tidy(text)) in levels:
+        return text
+    value = TRUTHS.get(text, parse_number(text, "."))
+    equal = [level for level in levels if TRUTHS.get(level, parse_number(level, ".")) == value]
+    return equal[0] if len(equal) == 1 else None
+
+
+def arrange_levels(column: pd.Series, name: str, variable: VariableSpec, row_numbers: Integers) -> pd.Series:
+    levels = labels_of(column)
+    if variable.levels:
+        listed = list(dict.fromkeys(_level(text, levels) or tidy(text) for text in variable.levels))
+        outside = (column.notna() & ~column.isin(listed)).to_numpy()
+        if outside.any():
+            others = list(dict.fromkeys(column[outside]))
+            problems = [
+                Problem(
+                    f"{quoted(name)} has no level {quoted(text)}.{suggestion(text, others)}",
+                    ("variables", name, "levels", place),
+                )
+                for place, text in enumerate(variable.levels)
+                if _level(text, levels) is None
+            ]
+            message = (
+                f'"levels" lacks {listing(map(quoted, others))}, which {quoted(name)} holds, first in row '
+                f'{row_numbers[outside.argmax()]}. List every level, or remove those rows with "filter".'
+            )
+            raise InputError(*problems, Problem(message, ("variables", name, "levels")))
+        levels = [level for level in listed if level in levels]
+    if variable.baseline is not None:
+        baseline = find_level(variable.baseline, levels, name)
+        levels = [baseline, *(level for level in levels if level != baseline)]
+    return column.cat.set_categories(pd.Index(levels, dtype=object))
+
+
+def check_spellings(column: pd.Series, name: str, row_numbers: Integers) -> None:
+    """Refuse levels such as "Male" and "male", which may or may not be one."""
+    codes = column.cat.codes.to_numpy()
+    counts, levels = np.bincount(codes[codes >= 0]), labels_of(column)
+    seen: dict[str, int] = {}
+    for code in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
+        bare = " ".join(unicodedata.normalize("NFKC", levels[code]).casefold().removesuffix(".").split())
+        if (first := seen.setdefault(bare, code)) != code:
+            usual, rare, spelled = quoted(levels[first]), quoted(levels[code]), quote_name(name)
+            raise InputError(
+                f"column {quoted(name)} has both {usual} and {rare} (row {row_numbers[(codes == code).argmax()]}), "
+                f"which differ only in letter case or form. If they are one level, correct the cell, or write "
+                f'{name}: ifelse({spelled} == {rare}, {usual}, {spelled}) under "derive". If they are two, '
+                f'list the "levels" or write "{name}: {{type: category}}" under "variables".'
+            )

@@ -1,0 +1,47 @@
+"""Values for a prediction, typed like the data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from statspec.data.cells import from_codes, labels_of, quoted, tidy
+from statspec.data.dates import date_readings
+from statspec.data.levels import find_level
+from statspec.data.numbers import parse_number
+from statspec.data.table import TRUTHS, kind_of
+from statspec.formula import Expression
+from statspec.formula.evaluation import Memory
+from statspec.problems import InputError
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a derived column is computed for a new row. `mean(x)` stays the mean of the data."""
+
+    expression: Expression
+    inputs: Mapping[str, pd.Series]  # without rows: only their types
+    memory: Memory
+
+
+def typed_like(column: pd.Series, name: str, text: str) -> pd.Series:
+    text = tidy(text)
+    match kind_of(column):
+        case "category":
+            levels = labels_of(column)
+            return from_codes([levels.index(find_level(text, levels, name))], levels)
+        case "logical":
+            if (truth := TRUTHS.get(text)) is not None:
+                return pd.Series([truth], dtype="boolean")
+            expected = "TRUE or FALSE"
+        case "date":
+            dates, *others = date_readings([text], loose=True)
+            if not others and not np.isnat(dates[0]):
+                return pd.Series(dates)
+            expected = "a date such as 2024-01-31"
+        case _:
+            if "," not in text and np.isfinite(number := parse_number(text, ".")):
+                return pd.Series([number])
+            expected = "a number such as 1234.5"
+    raise InputError(f"{quoted(name)} must be {expected}, not {quoted(text)}.")

@@ -1,0 +1,80 @@
+"""Every place where a spec names a column."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from statspec.formula import Expression, Formula, parse_expression, parse_formula
+from statspec.problems import Key, Problems
+from statspec.spec import Spec, Steps
+
+_CONSTANTS = {"T", "F", "pi"}
+
+
+@dataclass(frozen=True)
+class Uses:
+    """An expression that does not parse is None, and its problem is already known."""
+
+    derive: dict[str, Expression | None]
+    filter: Expression | None
+    models: dict[Key, Expression | None]  # formulas and weights
+    columns: dict[Key, str]  # whose cells are used
+    labels: dict[Key, str]  # which need only exist
+
+    @property
+    def has_dot(self) -> bool:
+        return any(isinstance(model, Formula) and model.has_dot for model in self.models.values())
+
+    @property
+    def wanted(self) -> list[str]:
+        """The names that must come from the file, since nothing derives them before they are used."""
+        names: list[str] = []
+        derived: set[str] = set()
+        for name, expression in self.derive.items():
+            names += [source for source in _names(expression) if source not in derived]
+            derived.add(name)
+        later = [name for expression in (*self.models.values(), self.filter) for name in _names(expression)]
+        later += [*self.columns.values(), *self.labels.values()]
+        return list(dict.fromkeys(names + [name for name in later if name not in derived]))
+
+    @property
+    def spellings(self) -> list[str]:
+        """The wanted names that can only mean columns."""
+        return [name for name in self.wanted if name not in _CONSTANTS]
+
+
+def find_uses(spec: Spec, problems: Problems) -> Uses:
+    def parsed(parse: Callable[[str], Expression], text: str | None, *key: str | int) -> Expression | None:
+        with problems.at(*key):
+            return parse(text) if text else None
+        return None
+
+    derive = {
+        name: parsed(parse_expression, text, "data", "derive", name)
+        for name, text in spec.data.derive.items()
+    }
+    models: dict[Key, Expression | None] = {}
+    columns: dict[Key, str | None] = {("for_each", "column"): spec.for_each.column if spec.for_each else None}
+    for name, model in spec.named_models.items():
+        key = spec.model_key(name)
+        models[*key, "formula"] = parsed(parse_formula, model.formula, *key, "formula")
+        models[*key, "weights"] = parsed(parse_expression, model.weights, *key, "weights")
+        columns[*key, "cluster"] = model.cluster
+    places: dict[Key, Steps] = {(): spec, **{("questions", n): q for n, q in enumerate(spec.questions)}}
+    for key, steps in places.items():
+        if steps.explore:
+            columns[*key, "explore", "by"] = steps.explore.by
+            columns |= {(*key, "explore", "columns", n): name for n, name in enumerate(steps.explore.columns)}
+    labels: dict[Key, str] = {("variables", name): name for name in spec.variables}
+    if spec.data.id:
+        labels["data", "id"] = spec.data.id
+    return Uses(
+        derive=derive,
+        filter=parsed(parse_expression, spec.data.filter, "data", "filter"),
+        models=models,
+        columns={key: name for key, name in columns.items() if name},
+        labels=labels,
+    )
+
+
+def _names(expression: Expression | None) -> tuple[str, ...]:
+    return expression.columns if expression else ()
