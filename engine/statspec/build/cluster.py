@@ -1,0 +1,78 @@
+"""Jobs on a Dask cluster. No disk is shared: every input travels with its job, as bytes."""
+
+import logging
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from statspec.build.job import Failure, Job, Outcome, run
+from statspec.build.order import STYLESHEET, TEMPLATES
+from statspec.data import Source
+from statspec.problems import InputError
+
+_SECONDS_TO_CONNECT = 10
+_FEWEST_WORKERS = 8  # to keep work ready for, since a cluster may grow
+_one_report_at_a_time = threading.Lock()  # matplotlib's and WeasyPrint's state belongs to the process
+
+
+@contextmanager
+def connected(address: str) -> Iterator[tuple[Callable[[Job], Callable[[], Outcome]], int]]:
+    """The call that starts a job on the cluster, and the number of workers to keep busy."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask. Install it with: pip install distributed") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    warnings.filterwarnings("ignore", "Sending large graph")
+    try:
+        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
+    with client:
+        yield (
+            partial(_start_on, client.get_executor(pure=False)),
+            max(len(client.nthreads()), _FEWEST_WORKERS),
+        )
+
+
+def _start_on(cluster: Executor, job: Job) -> Callable[[], Outcome]:
+    def wait() -> Outcome:
+        try:
+            return future.result()
+        except Exception as error:
+            return Failure(job.name, InputError(f"the cluster could not run this: {error!r}"))
+
+    try:
+        future = cluster.submit(_packed(job))
+    except Exception as error:
+        future = Future[Outcome]()
+        future.set_exception(error)
+    return wait
+
+
+def _packed(job: Job) -> Callable[[], Outcome]:
+    if isinstance(job.data, Source) and isinstance(job.data.content, Path):
+        job = replace(job, data=Source(job.data.name, job.data.content.read_bytes()))
+    return partial(
+        _run_packed, job, {name: path.read_bytes() for name, path in job.order.overrides().items()}
+    )
+
+
+def _run_packed(job: Job, overrides: dict[str, bytes]) -> Outcome:
+    with TemporaryDirectory() as scratch, _one_report_at_a_time:
+        for name, content in overrides.items():
+            Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(scratch, name).write_bytes(content)
+        templates, stylesheet = Path(scratch, TEMPLATES), Path(scratch, STYLESHEET)
+        order = replace(
+            job.order,
+            templates=templates if templates.exists() else None,
+            stylesheet=stylesheet if stylesheet.exists() else None,
+        )
+        return run(replace(job, order=order))

@@ -1,0 +1,119 @@
+"""Who runs the jobs: this process with its threads, a pool of processes, or a cluster."""
+
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
+
+from statspec.build.job import Failure, Job, Outcome, run
+from statspec.parallel import Progress, working_with
+from statspec.problems import InputError
+
+if TYPE_CHECKING:
+    from statspec.report.figures.easel import Easel
+
+Tag = TypeVar("Tag")
+Start = Callable[[Job], Callable[[], Outcome]]  # starts a job, and gives the call that waits for it
+_JOBS_AHEAD = 4  # for each worker: enough to keep it busy, and few enough to bound memory
+
+
+@dataclass(frozen=True)
+class Crew:
+    cores: int
+    scheduler: str | None = None
+    easel: "Easel | None" = None
+    progress: Progress | None = None
+
+    @contextmanager
+    def at_work(
+        self, jobs: Iterable[tuple[Tag, Job | Failure]], at_most: int
+    ) -> Iterator[Iterator[tuple[Tag, Outcome]]]:
+        """The outcomes of up to `at_most` jobs, in their order. A failure among them keeps its turn."""
+        if self.scheduler:
+            from statspec.build.cluster import connected
+
+            with connected(self.scheduler) as (start, workers):
+                yield _in_turn(jobs, start, _JOBS_AHEAD * workers)
+        elif (workers := min(self.cores, at_most)) > 1:
+            with _pool(workers) as pool:
+                yield _in_turn(jobs, partial(_start_in, pool), _JOBS_AHEAD * workers)
+        else:
+            with working_with(self.cores, self.progress):
+                yield ((tag, run(job, self.easel) if isinstance(job, Job) else job) for tag, job in jobs)
+
+
+def _in_turn(
+    jobs: Iterable[tuple[Tag, Job | Failure]], start: Start, ahead: int
+) -> Iterator[tuple[Tag, Outcome]]:
+    waiting: deque[tuple[Tag, Callable[[], Outcome] | Failure]] = deque()
+
+    def oldest() -> tuple[Tag, Outcome]:
+        tag, wait = waiting.popleft()
+        return tag, wait if isinstance(wait, Failure) else wait()
+
+    for tag, job in jobs:
+        waiting.append((tag, start(job) if isinstance(job, Job) else job))
+        if len(waiting) > ahead:
+            yield oldest()
+    while waiting:
+        yield oldest()
+
+
+def _start_in(pool: Executor, job: Job) -> Callable[[], Outcome]:
+    """A worker that dies breaks the whole pool. Each job then runs alone, so only the one at fault fails."""
+
+    def wait() -> Outcome:
+        try:
+            return future.result()
+        except BrokenExecutor:
+            return _alone(job)
+
+    try:
+        future = pool.submit(run, job)
+    except BrokenExecutor:
+        return partial(_alone, job)
+    return wait
+
+
+def _alone(job: Job) -> Outcome:
+    with suppress(BrokenExecutor), _pool(1) as pool:
+        return pool.submit(run, job).result()
+    return Failure(job.name, InputError("the system ended this analysis, most likely for lack of memory."))
+
+
+@contextmanager
+def _pool(workers: int) -> Iterator[Executor]:
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    # A forked worker starts with the engine imported; only Linux forks safely.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(workers, context, _serve_parent)
+    try:
+        yield pool
+    except BaseException:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+        raise
+    pool.shutdown()
+
+
+def _serve_parent() -> None:
+    """A worker leaves Ctrl-C to its parent, and ends with it however that ends."""
+    from multiprocessing import parent_process
+
+    def end_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()

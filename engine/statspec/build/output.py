@@ -1,0 +1,78 @@
+"""What `statspec build` makes of one spec's reports: a published folder, and what to say about it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path, PurePosixPath
+
+import pandas as pd
+
+from statspec.build.job import Report
+from statspec.build.order import Order
+from statspec.build.pipeline import placed
+from statspec.build.plan import DATA, ROSTER, Plan
+from statspec.build.publish import publish, publish_index
+from statspec.homework.for_each import ANSWERS
+from statspec.problems import Problem
+from statspec.report.tables import spreadsheet_csv
+from statspec.spec import Mistake, Spec
+
+
+@dataclass(frozen=True)
+class Built:
+    title: str
+    place: Path
+    files: list[str]
+    reports: list[Report]  # without their files and results
+    failed_checks: tuple[Mistake, ...]
+
+
+def write_reports(plan: Plan, reports: Iterator[Report], *, order: Order, out: Path, strict: bool) -> Built:
+    spec, place = plan.spec_file.spec, plan.target.place
+    first, done = next(reports), []
+
+    def files() -> Iterator[tuple[str, bytes]]:
+        for report in chain([first], reports):
+            yield from (
+                (str(PurePosixPath(report.name, name)), content) for name, content in report.files.items()
+            )
+            done.append(replace(report, files={}, results={}))
+        if spec.for_each:
+            yield ANSWERS, spreadsheet_csv(pd.DataFrame([report.answers for report in done]))
+
+    names = publish(out, place, files(), _inputs(plan, first, order))
+    failed = [(report.name, problem) for report in done for problem in _failed_checks(spec, report, strict)]
+    return Built(
+        spec.title or place.name, place, names, done, placed(plan.spec_file, failed, len(done)).mistakes
+    )
+
+
+def write_index(out: Path, built: list[Built]) -> Path:
+    from statspec.report.index import render_index
+
+    entries = []
+    for spec in built:
+        for report in spec.reports:
+            folder = PurePosixPath(report.name)
+            names = [path.name for path in map(PurePosixPath, spec.files) if path.parent == folder]
+            title = f"{spec.title}: {report.name}" if report.name else spec.title
+            entries.append((title, (spec.place / folder).as_posix(), names, len(report.notices)))
+    return publish_index(out, render_index(entries))
+
+
+def _inputs(plan: Plan, first: Report, order: Order) -> dict[str, str]:
+    """Whatever could make two builds differ."""
+    provenance = first.results["provenance"]
+    inputs = {"spec": plan.spec_file.sha256, "data": provenance["data_sha256"]}
+    if ROSTER in plan.sources:
+        inputs |= {"data": plan.sources[DATA].sha256, "roster": plan.sources[ROSTER].sha256}
+    return inputs | dict(provenance["versions"]) | order.override_hashes()
+
+
+def _failed_checks(spec: Spec, report: Report, strict: bool) -> Iterator[Problem]:
+    yield from report.misses
+    if strict:
+        for code in dict.fromkeys(notice.code for notice in report.notices if notice.code not in spec.accept):
+            yield Problem(
+                f'the notice "{code}" fails --strict. To allow it, add "accept: [{code}]".', ("accept",)
+            )

@@ -1,0 +1,56 @@
+"""A spec, read, with the files that it names and the jobs that it asks for."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from statspec.build.job import Job
+from statspec.build.order import Order
+from statspec.build.targets import Target, readable
+from statspec.data import Source, load_dataset
+from statspec.homework.for_each import groups, students
+from statspec.problems import Key, Problems
+from statspec.spec import read_spec
+from statspec.workflow import Subject
+
+DATA: Key = ("data", "path")
+ROSTER: Key = ("for_each", "roster")
+
+
+class Plan:
+    def __init__(self, target: Target) -> None:
+        self.target = target
+        self.spec_file = read_spec(target.read(), str(target.path))
+        self.size = 1  # in reports; a `for_each` knows it only once its jobs have begun
+
+    @property
+    def named_files(self) -> dict[Key, str]:
+        spec = self.spec_file.spec
+        roster = spec.for_each and spec.for_each.roster
+        return {DATA: spec.data.path} | ({ROSTER: roster} if roster else {})
+
+    @cached_property
+    def sources(self) -> dict[Key, Source]:
+        sources, problems = {}, Problems()
+        for key, name in self.named_files.items():
+            can_fetch = key == DATA and self.spec_file.spec.data.url
+            advice = f" Download it with: statspec fetch {self.target.path}" if can_fetch else ""
+            with problems.at(*key):
+                path = readable(self.target.file(name), name, advice)
+                sources[key] = Source(name.rpartition("/")[2], path)
+        problems.raise_any()
+        return sources
+
+    def jobs(self, order: Order) -> Iterator[Job]:
+        spec, data = self.spec_file.spec, self.sources[DATA]
+        if not spec.for_each:
+            yield Job(self.spec_file, data, order)
+            return
+        dataset, column = load_dataset(spec, data), spec.for_each.column
+        if column:
+            parts = groups(dataset, column)
+        else:
+            parts = students(dataset, spec.for_each, spec.resampling.seed, self.sources[ROSTER])
+        self.size = len(parts)
+        for name, positions in parts.items():
+            subject = Subject("group" if column else "student", name, column)
+            yield Job(self.spec_file, dataset.take(positions), order, subject)

@@ -1,0 +1,87 @@
+"""Putting a build's files in their folder: all or none, and never over a file that is not statspec's."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from statspec.build.record import RECORD, Earlier, Record, digest, earlier_files, is_signed
+from statspec.build.swap import offstage, scratch_in
+from statspec.problems import InputError
+
+INDEX = "index.html"
+
+
+def publish(out: Path, place: Path, files: Iterable[tuple[str, bytes]], inputs: dict[str, str]) -> list[str]:
+    """Make `out/place` hold these files, and earlier ones from the same inputs. Gives the names of them all.
+
+    `files` may be slow to come, and may raise: the folder changes only after the last of them.
+    """
+    folder = out / place
+    with _writing(folder), scratch_in(out) as scratch:
+        staged = scratch / "new"
+        new = Record(inputs, {name: _write(staged / name, content) for name, content in files})
+        _refuse_links(out, {place / Path(name).parent for name in new.files})
+        earlier = earlier_files(folder, new)
+        for name in new.files:
+            if os.path.lexists(folder / name) and name not in earlier.current and name not in earlier.stale:
+                raise _in_the_way(folder / name)
+        record = Record(inputs, earlier.current | new.files)
+        _write(staged / RECORD, record.to_bytes())
+        if folder.exists():
+            with offstage(folder, scratch) as aside:
+                _replace(aside, earlier, staged, new.files)
+        else:
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            staged.rename(folder)
+    return list(new.files | earlier.current)
+
+
+def publish_index(out: Path, page: bytes) -> Path:
+    path = out / INDEX
+    with _writing(path), scratch_in(out) as scratch:
+        if path.is_symlink() or (path.exists() and not is_signed(INDEX, path.read_bytes())):
+            raise _in_the_way(path)
+        _write(scratch / INDEX, page)
+        return (scratch / INDEX).replace(path)
+
+
+def _replace(folder: Path, earlier: Earlier, staged: Path, names: Iterable[str]) -> None:
+    """Stale files go first, so that even a folder that cannot go offstage never holds two builds."""
+    for name in earlier.stale:
+        (folder / name).unlink()
+        for parent in Path(name).parents[:-1]:
+            with suppress(OSError):  # it holds something else
+                (folder / parent).rmdir()
+    for name in (RECORD, *names):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (staged / name).replace(folder / name)
+
+
+def _write(path: Path, content: bytes) -> str:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return digest(content)
+
+
+def _refuse_links(out: Path, folders: Iterable[Path]) -> None:
+    for path in sorted({out / step for folder in folders for step in (folder, *folder.parents[:-1])}):
+        if path.is_symlink():
+            raise InputError(
+                f"{path} is a link, and statspec writes through none. Remove it, or change --out."
+            )
+        if path.exists() and not path.is_dir():
+            raise _in_the_way(path)
+
+
+def _in_the_way(path: Path) -> InputError:
+    return InputError(f"{path} is in the way, and is not as statspec wrote it. Move it, or change --out.")
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, UnicodeError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot write {path}: {cause}. Any earlier output is as it was.") from None

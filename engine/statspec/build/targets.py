@@ -1,0 +1,108 @@
+"""Which specs a call names, where the output of each goes, and which files each may read."""
+
+import os
+import stat
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+from statspec import limits
+from statspec.homework.names import folded
+from statspec.problems import InputError
+
+SPEC_SUFFIXES = (".yaml", ".yml")
+
+
+@dataclass(frozen=True)
+class Target:
+    """A spec, its folder below the output folder, and the folder that holds whatever it may name."""
+
+    path: Path
+    place: Path
+    root: Path
+
+    def read(self) -> bytes:
+        if os.path.isdir(self.path) and os.access(self.path, os.R_OK):  # noqa: PTH112
+            raise InputError("this folder holds no spec: no file in it ends in .yaml or .yml.")
+        if not self.path.stem.strip("."):
+            raise InputError("a spec's name gives its output folder one, so it needs more than dots.")
+        if os.path.islink(self.path):  # noqa: PTH114
+            self.file(self.path.name)
+        with readable(self.path, self.path.name).open("rb") as file:
+            return file.read(limits.SPEC_BYTES + 1)
+
+    def file(self, name: str) -> Path:
+        """Where a path in the spec leads. The file need not exist."""
+        try:
+            path = Path(os.path.realpath(self.path.parent / name))
+        except ValueError:
+            raise InputError(f'"{name}" cannot be the name of a file here.') from None
+        if not path.is_relative_to(self.root):
+            raise InputError(
+                f'"{name}" leads outside {self.root}, and a spec may name only files below that folder. '
+                "Move the file, or give --root a folder that holds it."
+            )
+        return path
+
+
+def readable(path: Path, name: str, advice: str = "") -> Path:
+    """The path, if it is a plain file that can be read. `name` is what the user called it."""
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise InputError(f'"{name}" is not a plain file.')
+        path.open("rb").close()
+    except FileNotFoundError:
+        siblings = {other.name.casefold(): other.name for other in path.parent.glob("[!.]*")}
+        near = get_close_matches(path.name.casefold(), siblings, n=1, cutoff=0.8)
+        advice = advice or (f' Did you mean "{Path(name).with_name(siblings[near[0]])}"?' if near else "")
+        raise InputError(f'no file "{name}".{advice}') from None
+    except OSError as error:
+        raise InputError(f'cannot read "{name}": {error.strerror}.') from None
+    return path
+
+
+def target_for(path: Path, root: Path | None, folder: Path = Path()) -> Target:
+    home, here = Path(os.path.realpath(path.parent)), Path.cwd().resolve()
+    default_root = here if home.is_relative_to(here) else home
+    return Target(path, folder / path.stem, root.resolve() if root else default_root)
+
+
+def find_targets(paths: Sequence[Path], root: Path | None, out: Path) -> list[Target]:
+    """The named specs and those in the named folders. One that is named twice for one place counts once."""
+    found: dict[tuple[str, str, Path], Target] = {}
+    for path in paths:
+        for spec, folder in _search(path, out) if os.path.isdir(path) else [(path, Path())]:  # noqa: PTH112
+            target = target_for(spec, root, folder)
+            found.setdefault((os.path.realpath(spec.parent), spec.name, target.place), target)
+    return list(found.values())
+
+
+def _search(top: Path, out: Path) -> Iterator[tuple[Path, Path]]:
+    """Each spec below `top`, with its folder. A folder that yields none stands in, and fails when read."""
+    skipped, specs, unread = os.path.realpath(out), [], list[OSError]()
+    for folder, folders, names in os.walk(top, onerror=unread.append):
+        here = Path(folder)
+        folders[:] = [f for f in folders if not f.startswith(".") and os.path.realpath(here / f) != skipped]
+        specs += [here / n for n in names if not n.startswith(".") and n.lower().endswith(SPEC_SUFFIXES)]
+    specs += [Path(error.filename) for error in unread]
+    for spec in sorted(specs) or [top]:
+        yield spec, spec.relative_to(top).parent
+
+
+def clashes(targets: Sequence[Target], out: Path) -> dict[Target, InputError]:
+    """The refusal for each spec whose output folder is, holds or lies in that of another."""
+    bound_for = defaultdict(list)
+    for target in targets:
+        bound_for[Path(folded(str(target.place)))].append(target)
+    refusals = {}
+    for place, inner in bound_for.items():
+        for shared in (place, *place.parents):
+            for outer in bound_for.get(shared, ()):
+                for target in (t for t in inner if t is not outer):
+                    refusals[target] = refusals[outer] = InputError(
+                        f"{outer.path} and {target.path} would both write in {out / outer.place}. "
+                        "Rename one, or build them with a different --out each."
+                    )
+    return refusals

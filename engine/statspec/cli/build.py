@@ -1,0 +1,110 @@
+"""`statspec build`."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from statspec.build.order import DEFAULT_FORMATS, FORMATS, Order
+from statspec.build.targets import Target, clashes, find_targets
+from statspec.cli import options
+from statspec.cli.batch import run_batch
+from statspec.cli.console import CHECK_FAILED, refuse, say, warn
+from statspec.problems import InputError, counted, listing, suggestion
+
+if TYPE_CHECKING:
+    from statspec.build.job import Report
+    from statspec.build.output import Built
+    from statspec.build.plan import Plan
+
+Formats = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--format",
+        metavar="LIST",
+        help=f"Any of {', '.join(FORMATS)}, with commas.  [default: html,pdf,json]",
+    ),
+]
+Strict = Annotated[
+    bool, typer.Option("--strict", help="Exit with 1 on a notice that the spec's `accept` does not list.")
+]
+
+
+def build(
+    specs: options.Specs,
+    out: options.Out = options.DEFAULT_OUT,
+    formats: Formats = None,
+    root: options.Root = None,
+    strict: Strict = False,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    templates: options.Templates = None,
+    stylesheet: options.Stylesheet = None,
+) -> None:
+    """Build each spec's report in OUT/<spec's name>/."""
+    order = Order(_chosen(formats) if formats else DEFAULT_FORMATS, not formats, templates, stylesheet)
+    targets = find_targets(specs, root, out)
+    refused = clashes(targets, out)
+    statuses = [refuse(error, target.path) for target, error in refused.items()]
+    all_built: list[Built] = []
+
+    def finish(plan: "Plan", reports: Iterator["Report"]) -> "Built":
+        from statspec.build.output import write_reports
+
+        return write_reports(plan, reports, order=order, out=out, strict=strict)
+
+    def show(target: Target, built: "Built") -> int:
+        all_built.append(built)
+        return _show(target, built, out, alone=len(targets) == 1)
+
+    statuses.append(run_batch([t for t in targets if t not in refused], order, finish, show, jobs, scheduler))
+    if all_built and any(spec.is_dir() for spec in specs):
+        _write_index(out, all_built)
+    for obstacle in {report.pdf_obstacle for built in all_built for report in built.reports} - {None}:
+        warn(f"No PDF was made: {obstacle}")
+    raise typer.Exit(max(statuses))
+
+
+def _chosen(lists: list[str]) -> frozenset[str]:
+    formats = [name.strip().lower() for name in ",".join(lists).split(",")]
+    for name in formats:
+        if name not in FORMATS:
+            raise typer.BadParameter(f"no format {name!r}.{suggestion(name, FORMATS)}", param_hint="--format")
+    return frozenset(formats)
+
+
+def _show(target: Target, built: "Built", out: Path, alone: bool) -> int:
+    from statspec.spec import SpecError
+
+    who_has = defaultdict(list)
+    for report in built.reports:
+        for notice in report.notices:
+            who_has[notice].append(report.name)
+    for notice, names in who_has.items():
+        whose = f" for {listing(names, most=4)}" if names[0] else ""
+        say(f"{target.path}: notice [{notice.code}]{whose}: {notice.message}")
+
+    folder, first = out / built.place, built.reports[0]
+    tops = list(dict.fromkeys(Path(name).parts[0] for name in built.files))
+    if first.name:
+        say(f"Wrote {counted(len(built.reports), 'report')} in {folder}, and {folder / tops[-1]}")
+    elif alone:
+        say(*first.summary.split("\n"), "", *(f"Wrote {folder / name}" for name in tops))
+    else:
+        say(f"Wrote {folder}: {', '.join(tops)}")
+
+    if not built.failed_checks:
+        return 0
+    refuse(SpecError(*built.failed_checks))
+    return CHECK_FAILED
+
+
+def _write_index(out: Path, all_built: list["Built"]) -> None:
+    from statspec.build.output import write_index
+
+    try:
+        say(f"Wrote {write_index(out, all_built)}")
+    except InputError as error:
+        warn(f"No index was written: {error}")

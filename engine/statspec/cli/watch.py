@@ -1,0 +1,43 @@
+"""`statspec watch`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from statspec.build.order import Order
+from statspec.build.targets import target_for
+from statspec.cli import options
+from statspec.cli.console import describe, error_lines, refusing, say, visible, warn
+from statspec.parallel import available_cores, working_with
+
+Spec = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="The spec to watch.")]
+Port = Annotated[
+    int, typer.Option(metavar="N", min=0, max=65535, show_default=False, help="[default: any free port]")
+]
+
+
+def watch(
+    spec: Spec,
+    port: Port = 0,
+    root: options.Root = None,
+    templates: options.Templates = None,
+    stylesheet: options.Stylesheet = None,
+) -> None:
+    """Show the report in a browser, rebuilt after every edit. Writes nothing."""
+    from statspec.build.preview import HOST, serving
+    from statspec.build.watching import rebuilds
+
+    order = Order(frozenset({"html"}), templates=templates, stylesheet=stylesheet)
+    with refusing(), serving(port) as preview, working_with(available_cores()):
+        say(f"Showing {spec} at http://{HOST}:{preview.server_port}/ (Ctrl-C stops)")
+        for result in rebuilds(target_for(spec, root), order):
+            if isinstance(result, Exception):
+                lines = error_lines(result, spec)
+                preview.show_text("The report cannot be built", "\n".join(map(visible, lines)))
+                warn(*lines)
+            else:
+                report, missed = result
+                preview.show(report.files["report.html"])
+                say(f"Built {spec}" + (f" for {report.name}" if report.name else ""))
+                warn(*(line for mistake in missed for line in describe(mistake)))

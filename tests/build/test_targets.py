@@ -1,0 +1,77 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from statspec.build.targets import clashes, find_targets, readable, target_for
+from statspec.problems import InputError
+
+OUT = Path("output")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    (tmp_path / "home").mkdir()
+    monkeypatch.chdir(tmp_path / "home")
+
+
+def make(*names):
+    for path in map(Path, names):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("data: d.csv")
+    return [Path(name) for name in names]
+
+
+def test_a_folder_is_mirrored_without_hidden_files_and_the_output():
+    make("alice/hw1.yaml", "bo/b/hw.1.YML", ".github/ci.yml", "._hw.yaml", "output/x.yaml", "notes.txt")
+    Path("loop").symlink_to(".")
+    assert [str(target.place) for target in find_targets([Path()], None, OUT)] == ["alice/hw1", "bo/b/hw.1"]
+
+
+def test_a_spec_named_twice_is_built_once():
+    [spec] = make("a/hw.yaml")
+    assert len(find_targets([spec, spec.resolve(), Path("a")], None, OUT)) == 1
+
+
+@pytest.mark.parametrize("rival", ["hw.yml", "HW.yaml", "hw/part.yaml", "Hw/deep/part.yaml"])
+def test_two_specs_for_one_place_are_both_refused(rival):
+    make("hw.yaml", "hw2.yaml", rival)
+    refused = clashes(find_targets([Path()], None, OUT), OUT)
+    assert {str(target.path) for target in refused} == {"hw.yaml", rival}
+
+
+def test_the_root_is_the_working_directory_or_the_folder_of_a_spec_outside_it(tmp_path):
+    inside, outside = make("specs/a.yaml", "../away/b.yaml")
+    assert target_for(inside, None).file("../d.csv") == Path("d.csv").resolve()
+    assert target_for(outside, None).file("d.csv") == tmp_path / "away/d.csv"
+    with pytest.raises(InputError, match="--root"):
+        target_for(outside, None).file("../home/d.csv")
+    assert target_for(outside, Path("..")).file("../home/d.csv") == Path("d.csv").resolve()
+
+
+def test_links_do_not_lead_out_of_the_root():
+    spec, secret = make("a.yaml", "../home-private/key.yaml")
+    Path("d.csv").symlink_to(secret)
+    Path("b.yaml").symlink_to(secret)
+    for name in ("d.csv", str(secret), str(secret.resolve()), "../absent.csv"):
+        with pytest.raises(InputError, match="--root"):
+            target_for(spec, None).file(name)
+    with pytest.raises(InputError, match="--root"):
+        target_for(Path("b.yaml"), None).read()
+
+
+def test_what_cannot_be_read_says_why():
+    make("wine.csv", "...yaml", "empty/notes.txt")
+    os.mkfifo("pipe.csv")
+    Path("loop.csv").symlink_to("loop.csv")
+    causes = {
+        "wien.csv": 'Did you mean "wine.csv"',
+        "pipe.csv": "not a plain file",
+        "loop.csv": "cannot read",
+    }
+    for name, cause in causes.items():
+        with pytest.raises(InputError, match=cause):
+            readable(Path(name), name)
+    for name, cause in {"empty": "holds no spec", "...yaml": "dots", "absent": "no file"}.items():
+        with pytest.raises(InputError, match=cause):
+            find_targets([Path(name)], None, OUT)[0].read()
