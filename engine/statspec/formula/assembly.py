@@ -1,7 +1,6 @@
 """From a formula and columns to a design: evaluate the variables, choose the rows, code the terms."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
@@ -63,28 +62,23 @@ def build_design(
         variables=tuple(variables[node] for node in predictors),
         terms=terms,
         coefficients=coefficients,
+        notices=expansion.notices,
         memory=scope.memory,
     )
 
 
 def _expand(formula: Formula, scope: Scope, dot: Sequence[str]) -> Expansion:
-    """The terms, with unknown names and misused operators reported together."""
-
-    def resolve(name: str) -> str:
-        with suppress(InputError):
-            name = scope.columns.resolve(name)
-        return name
-
-    problems = Problems()
-    with problems.at():
+    try:
         scope.check_names(formula)
-    with problems.at():
-        if problems.found:
-            expand(formula, (), str)
-        else:
-            explained = scope.sources(formula.response)
-            return expand(formula, [name for name in dot if name not in explained], resolve)
-    raise InputError(*sorted(problems.found, key=lambda problem: problem.offset or 0))
+    except InputError as unknown:
+        problems = Problems()
+        with problems.at():
+            expand(
+                formula, ["other columns"], str
+            )  # a misused operator can be reported with the unknown names
+        raise InputError(*unknown.problems, *problems.found) from None
+    explained = scope.sources(formula.response)
+    return expand(formula, [name for name in dot if name not in explained], scope.resolve)
 
 
 def _evaluate(nodes: Sequence[Node], scope: Scope) -> dict[Node, Vector]:

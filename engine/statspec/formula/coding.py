@@ -129,6 +129,6 @@ def _check_cells(term: Term, categories: Sequence[Variable]) -> None:
             for cell in empty
         )
         raise InputError(
-            f"{term.label} needs rows in every combination of levels, but none has {listing(described, 'or')}. "
-            "Take the interaction out, merge levels, or filter one out."
+            f"{term.label} needs rows in every combination of levels, but none has "
+            f"{listing(described, 'or')}. Take the interaction out, merge levels, or filter one out."
         )

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from statspec.arrays import Floats, Integers
 from statspec.formula.columns import Columns
 from statspec.formula.evaluation import Memory, Scope
-from statspec.formula.hypothesis import match_name
+from statspec.formula.hypothesis import NameIndex
 from statspec.formula.syntax import Node
 from statspec.formula.variables import Variable
 from statspec.formula.vectors import Vector, as_category, held_levels, recode, require_levels
-from statspec.problems import InputError, Problems, suggestion
+from statspec.problems import InputError, Notice, Problems, suggestion
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,7 @@ class Design:
     variables: tuple[Variable, ...]
     terms: tuple[Term, ...]
     coefficients: tuple[Coefficient, ...]
+    notices: tuple[Notice, ...]
     memory: Memory
 
     @property
@@ -105,7 +106,7 @@ class Design:
     def find(self, text: str) -> Term | Coefficient:
         named: dict[str, Term | Coefficient] = {c.name: c for c in self.coefficients}
         named |= {term.label: term for term in self.terms}
-        if (name := match_name(text, named)) is None:
+        if (name := NameIndex(named).find(text)) is None:
             raise InputError(f'no term or coefficient "{text}" in the model.{suggestion(text, named)}')
         return named[name]
 

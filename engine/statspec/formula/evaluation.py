@@ -9,9 +9,9 @@ import pandas as pd
 from statspec import limits
 from statspec.formula.columns import Columns
 from statspec.formula.functions import FUNCTIONS, match_arguments
+from statspec.formula.hints import missing_backticks
 from statspec.formula.operators import INFIX, PREFIX
 from statspec.formula.parsing import Expression, is_dot, names_in
-from statspec.formula.spelling import quote_name
 from statspec.formula.syntax import Call, Chain, Constant, Name, Node, Prefix
 from statspec.formula.transforms import Transform
 from statspec.formula.vectors import (
@@ -25,7 +25,7 @@ from statspec.formula.vectors import (
     require_levels,
     to_series,
 )
-from statspec.problems import InputError, Problem, Problems, at
+from statspec.problems import InputError, Problems, at
 
 _CONSTANTS = {"T": TRUE, "F": FALSE, "pi": Vector.of(math.pi)}
 
@@ -59,23 +59,23 @@ class Scope:
         try:
             if isinstance(node, Call):
                 match_arguments(node)
-            elif not (is_dot(node) or self._is_constant(node)):
-                self.columns.resolve(node.name)
+            else:
+                self.resolve(node.name)
         except InputError:
-            for name in self.columns.names:
-                start = text.find(name, max(node.end - len(name), 0), node.start + len(name))
-                if start >= 0 and quote_name(name) != name and text[start - 1 : start] != "`":
-                    message = f'the name "{name}" needs backticks: {quote_name(name)}.'
-                    raise InputError(Problem(message, offset=start)) from None
+            if problem := missing_backticks(text, node.start, node.end, self.columns.names):
+                raise InputError(problem) from None
             raise
 
-    def _is_constant(self, node: Name) -> bool:
-        return node.name in _CONSTANTS and node.name not in self.columns.names
+    def _is_constant(self, name: str) -> bool:
+        return name in _CONSTANTS and name not in self.columns.names
+
+    def resolve(self, name: str) -> str:
+        return name if name == "." or self._is_constant(name) else self.columns.resolve(name)
 
     def sources(self, node: Node) -> tuple[str, ...]:
         """The columns that a node reads, in their own spelling."""
-        names = (name.name for name in names_in(node) if not self._is_constant(name))
-        return tuple(dict.fromkeys(map(self.columns.resolve, names)))
+        names = (used.name for used in names_in(node) if not self._is_constant(used.name))
+        return tuple(dict.fromkeys(map(self.resolve, names)))
 
     def value(self, node: Node) -> Vector:
         if node.label in self.memory.values:
@@ -102,7 +102,7 @@ class Scope:
             case Constant():
                 return Vector.of(node.value)
             case Name():
-                return _CONSTANTS[node.name] if self._is_constant(node) else self._column(node)
+                return _CONSTANTS[node.name] if self._is_constant(node.name) else self._column(node)
             case Prefix():
                 return PREFIX[node.operator](self.operand(node.children[0]))
             case Chain():

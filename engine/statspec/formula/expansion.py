@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import chain
+from operator import or_
 
 from statspec import limits
-from statspec.formula.parsing import Formula, is_dot
+from statspec.formula.parsing import Formula, has_dot, is_dot
 from statspec.formula.spelling import quote_name
 from statspec.formula.syntax import COMPARISONS, Call, Chain, Constant, Group, Name, Node, Prefix
-from statspec.problems import InputError
+from statspec.problems import InputError, Notice
 
 # An ordered set of terms. A term is a set of variables, held as the bits of an integer.
 _Terms = dict[int, None]
@@ -20,6 +22,7 @@ class Expansion:
     terms: tuple[tuple[Node, ...], ...]
     intercept: bool
     offsets: tuple[Node, ...]
+    notices: tuple[Notice, ...]
 
 
 def expand(formula: Formula, dot: Sequence[str], resolve: Callable[[str], str]) -> Expansion:
@@ -36,7 +39,8 @@ def expand(formula: Formula, dot: Sequence[str], resolve: Callable[[str], str]) 
     if not terms and not expander.intercept:
         raise formula.predictors.error("this model has nothing to estimate. Add a term or the intercept, 1.")
     members = (tuple(node for bit, node in expander.variables.values() if term & bit) for term in terms)
-    return Expansion(tuple(members), expander.intercept, tuple(expander.offsets.values()))
+    notices = () if formula.has_dot else tuple(map(_removes_nothing, dict.fromkeys(expander.absent)))
+    return Expansion(tuple(members), expander.intercept, tuple(expander.offsets.values()), notices)
 
 
 class _Expander:
@@ -44,6 +48,7 @@ class _Expander:
         self.dot, self.resolve = dot, resolve
         self.variables: dict[str, tuple[int, Node]] = {}
         self.offsets: dict[str, Node] = {}
+        self.absent: list[str] = []  # what "-" was to remove, and did not find
         self.intercept = True
         self.work = 0
 
@@ -80,7 +85,7 @@ class _Expander:
                 return self._power(node, adding)
             case Chain(operators=("|" | "||", *_)):
                 raise node.error(
-                    f'random effects are not supported; for grouped rows, give the model a "cluster". '
+                    'random effects are not supported; for grouped rows, give the model a "cluster". '
                     f'If you mean "or", write I({node.label}).'
                 )
             case Chain() | Prefix() if not _is_plain_condition(node):
@@ -92,8 +97,10 @@ class _Expander:
         for operator, child in zip(("+", *node.operators), node.children, strict=True):
             if operator == "+":
                 self._gather(node, self.terms(child, adding), into=terms)
-            else:
-                for term in self.terms(child, not adding):
+            elif removed := self.terms(child, not adding):
+                if terms.keys().isdisjoint(removed):
+                    self.absent.append(child.label)
+                for term in removed:
                     terms.pop(term, None)
         return terms
 
@@ -116,24 +123,19 @@ class _Expander:
     def _factor(self, product: Chain, node: Node, adding: bool) -> _Terms:
         if any(isinstance(part, Call) and part.function == "offset" for part in node.walk()):
             raise node.error("an offset cannot be part of an interaction. Add it on its own: + offset(...).")
-        if isinstance(node, Constant) and isinstance(node.value, float):
+        if _holds_values(node):
             raise _needs_protection(product)
-        if isinstance(node, Call) and node.function == "c":
-            raise _needs_protection(product)
-        if not (terms := self.terms(node, adding)) and not _has_dot(node):
+        if not (terms := self.terms(node, adding)) and not has_dot(node):
             raise _needs_protection(product)
         return terms
 
     def _power(self, node: Chain, adding: bool) -> _Terms:
         base, exponent = node.children
         order = exponent.value if isinstance(exponent, Constant) else None
-        shifted = any(isinstance(part, Constant) for inner in base.children for part in inner.children)
         if not isinstance(order, float) or not order.is_integer() or order < 1:
             raise _needs_protection(node)
-        if isinstance(base, Group) and shifted and len(base.children[0].children) == 2:
-            raise _needs_protection(node)
         terms = crossed = self._factor(node, base, adding)
-        if len(terms) == 1 and not _has_dot(base):
+        if len(terms) == 1 and not has_dot(base):
             raise _needs_protection(node)
         for _ in range(min(int(order), len(terms)) - 1):
             crossed = self._gather(node, _pairs(terms, crossed))
@@ -155,14 +157,17 @@ def _pairs(left: Iterable[int], right: Iterable[int]) -> Iterable[int]:
 
 
 def _union(terms: Iterable[int]) -> int:
-    union = 0
-    for term in terms:
-        union |= term
-    return union
+    return reduce(or_, terms, 0)
 
 
-def _has_dot(node: Node) -> bool:
-    return any(map(is_dot, node.walk()))
+def _holds_values(node: Node) -> bool:
+    """Whether an operand is arithmetic, as `(x - 3)` is in `(x - 3)^2`, or a list."""
+    match node:
+        case Constant(value=float(value)):
+            return value not in (0, 1)
+        case Group() | Prefix(operator="+" | "-") | Chain(operators=("+" | "-", *_)):
+            return any(map(_holds_values, node.children))
+    return isinstance(node, Call) and node.function == "c"
 
 
 def _is_plain_condition(node: Chain | Prefix) -> bool:
@@ -175,4 +180,12 @@ def _needs_protection(node: Node) -> InputError:
     return node.error(
         f"operators combine terms in a formula, so {node.label} is not computed as it reads. "
         f"To compute it, write I({node.label})."
+    )
+
+
+def _removes_nothing(label: str) -> Notice:
+    return Notice(
+        "nothing-removed",
+        f'"- {label}" in the formula has no effect: a minus sign takes a term out of the model, and this one '
+        "is not in it. To subtract, put the difference inside I().",
     )

@@ -19,7 +19,6 @@ from statspec.formula.vectors import (
     Kind,
     Vector,
     any_per_row,
-    as_category,
     as_date,
     as_number,
     rowwise,
@@ -113,8 +112,8 @@ def _quantile(x: Vector, probs: Vector | None = None, na_rm: Vector = FALSE) -> 
 def _parallel(strict: np.ufunc, lenient: np.ufunc) -> Callable[..., Vector]:
     def extreme(x: Vector, *more: Vector, na_rm: Vector = FALSE) -> Vector:
         items, pick = unify(x, *more), lenient if na_rm.flag() else strict
-        for item in (x, *more) if items[0].kind == "category" else ():
-            item.numbers()
+        for item in items:
+            item.numbers(dates=True)
         return rowwise(lambda *arrays: reduce(pick, arrays), *items, kind=items[0].kind)
 
     return extreme
@@ -143,7 +142,7 @@ def _calendar(part: Callable[[Floats], Floats], x: Vector) -> Vector:
 
 FUNCTIONS: dict[str, Callable[..., Vector | transforms.Transform]] = {
     "I": lambda x: x,
-    "offset": lambda x: replace(x, kind="number", data=x.numbers()),
+    "offset": _math(np.positive),
     "log": _log,
     "log2": _math(np.log2),
     "log10": _math(np.log10),
@@ -180,7 +179,7 @@ FUNCTIONS: dict[str, Callable[..., Vector | transforms.Transform]] = {
     "factor": transforms.factor,
     "as.factor": transforms.factor,
     "relevel": transforms.relevel,
-    "as.character": lambda x: as_category(x),
+    "as.character": transforms.factor,
     "as.numeric": lambda x: as_number(x),
     "as.integer": lambda x: arithmetic(np.trunc, as_number(x)),
     "as.Date": _as_date,

@@ -1,20 +1,25 @@
-"""What to tell someone whose text does not parse."""
+"""What to tell someone whose text does not parse, or not as they meant."""
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from lark import UnexpectedInput, UnexpectedToken
 
+from statspec.formula.spelling import quote_name
 from statspec.problems import Problem
 
-LONE_EQUALS = 'a single "=" does not compare. Write "==".'
+MISPLACED = {
+    "=": 'a single "=" does not compare. Write "==".',
+    "~": 'a "~" belongs only in a model, once, between response and predictors, with no lm() around it.',
+}
 
 # Each pattern is tried at the place where parsing stopped.
 _HINTS = {
     r"=[<>]|(?<==)[<>]": 'write "at most" as "<=" and "at least" as ">=".',
     r"(?<=<)>": 'write "not equal" as "!=".',
-    r"(?<![<>=!])=(?!=)": LONE_EQUALS,
-    r"~": 'only a model has a "~", and only one: between the response and the predictors.',
+    r"(?<![<>=!])=(?!=)": MISPLACED["="],
+    r"~": MISPLACED["~"],
     r"[“”„‘’]": "this is a curly quote, as word processors make them. Retype it as \" or '.",
     r"[‐‑‒–—−]": 'this is a dash, as word processors make them. Retype it as "-".',
     r"[×·]": 'write a product with "*".',
@@ -63,3 +68,12 @@ def explain_phrase(phrase: str) -> str:
         if word in phrase.lower().split():
             return f'write "{word}" as "{operator}". If "{phrase}" is one name, put it in backticks.'
     return f'an operator is missing in "{phrase}". If that is one name, put it in backticks: `{phrase}`.'
+
+
+def missing_backticks(text: str, start: int, end: int, names: Iterable[str]) -> Problem | None:
+    """For an unknown name from `start` to `end` that is a piece of a known one, such as `income-2020`."""
+    for name in names:
+        found = text.find(name, max(end - len(name), 0), start + len(name))
+        if found >= 0 and quote_name(name) != name and not text.endswith("`", 0, found):
+            return Problem(f'the name "{name}" needs backticks: {quote_name(name)}.', offset=found)
+    return None

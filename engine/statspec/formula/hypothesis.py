@@ -1,30 +1,37 @@
 """Coefficients named in text, and linear hypotheses about them."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 import numpy as np
 
 from statspec.arrays import Floats
+from statspec.formula.hints import missing_backticks
 from statspec.formula.syntax import Chain, Constant, Group, Node, Prefix, parse
 from statspec.problems import InputError, Problem, Problems, suggestion
 
 
-def match_name(text: str, names: Collection[str]) -> str | None:
-    """The one name that `text` means, whatever its spacing, backticks and order within an interaction."""
-    spellings = [text]
-    with suppress(InputError):
-        spellings.append(parse(text).label)
-    for key in (str, lambda name: name.replace("`", ""), _loose):
-        for wanted in map(key, spellings):
-            if len(found := [name for name in names if key(name) == wanted]) == 1:
-                return found[0]
-    return None
+class NameIndex:
+    """Finds the one name that a text means, whatever its spacing, backticks and order in an interaction."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names: dict[tuple[int, str], list[str]] = {}
+        for name in names:
+            for key in _keys(name):
+                self._names.setdefault(key, []).append(name)
+
+    def find(self, text: str) -> str | None:
+        keys = _keys(text)
+        with suppress(InputError):
+            keys += _keys(parse(text).label)
+        return next((self._names[key][0] for key in keys if len(self._names.get(key, ())) == 1), None)
 
 
-def _loose(name: str) -> str:
-    return ":".join(sorted(re.sub(r"[\s`]", "", name).replace("'", '"').split(":")))
+def _keys(name: str) -> list[tuple[int, str]]:
+    """Ever looser spellings of a name."""
+    squeezed = re.sub(r"[\s`]", "", name).replace("'", '"')
+    return list(enumerate([name, name.replace("`", ""), squeezed, ":".join(sorted(squeezed.split(":")))]))
 
 
 def parse_hypothesis(text: str, coefficient_names: Sequence[str]) -> tuple[Floats, float]:
@@ -32,7 +39,8 @@ def parse_hypothesis(text: str, coefficient_names: Sequence[str]) -> tuple[Float
     tree = parse(text)
     if not (isinstance(tree, Chain) and tree.operators in (("=",), ("==",))):
         raise tree.error(
-            'a hypothesis is one equation, such as "a = 2 * b". For a one-sided test, add "alternative".'
+            'a hypothesis is one equation, such as "a = 2 * b". For a one-sided test add "alternative", '
+            'and to test several coefficients together use "terms".'
         )
     reader = _LinearReader(text, coefficient_names)
     with np.errstate(all="ignore"):
@@ -49,7 +57,7 @@ class _LinearReader:
     """Reads a node as a weight for each coefficient, followed by a constant."""
 
     def __init__(self, text: str, names: Sequence[str]) -> None:
-        self.text, self.names = text, list(names)
+        self.text, self.names, self.index = text, list(names), NameIndex(names)
         self.problems = Problems()
 
     def read(self, node: Node) -> Floats:
@@ -92,10 +100,11 @@ class _LinearReader:
 
     def _coefficient(self, start: int, end: int) -> Floats:
         written = self.text[start:end]
-        if (name := match_name(written, self.names)) is not None:
+        if (name := self.index.find(written)) is not None:
             return self._only(self.names.index(name), 1.0)
         message = f'no coefficient "{written.strip("`")}" in the model.{suggestion(written, self.names)}'
-        self.problems.found.append(Problem(message, offset=start))
+        unquoted = missing_backticks(self.text, start, end, self.names)
+        self.problems.found.append(unquoted or Problem(message, offset=start))
         if len(self.problems.found) == 20:
             self.problems.raise_any()
         return self._only(-1, 1.0)

@@ -1,7 +1,6 @@
 """R's operators, with its three-valued logic."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -97,6 +96,8 @@ def _compare(test: np.ufunc, left: Vector, right: Vector) -> Vector:
 
 def _is_in(left: Vector, right: Vector) -> Vector:
     """Never missing: a missing value is in a list that holds NA, and in no other."""
+    if right.per_row:
+        raise InputError(f'%in% needs fixed values on its right, such as c("a", "b"), not {right.label}.')
     values, choices = (side.data for side in _comparable(left, right))
     found = np.where(np.isnan(values), np.isnan(choices).any(), np.isin(values, choices))
     return Vector("logical", found.astype(float), per_row=left.per_row)
@@ -125,7 +126,7 @@ def _negate(operand: Vector) -> Vector:
 
 PREFIX: dict[str, Callable[[Vector], Vector]] = {
     "-": partial(arithmetic, np.negative),
-    "+": lambda operand: replace(operand, kind="number", data=operand.numbers()),
+    "+": partial(arithmetic, np.positive),
     "!": _negate,
 }
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from statspec.formula.hints import LONE_EQUALS, explain_phrase
+from statspec.formula.hints import MISPLACED, explain_phrase
 from statspec.formula.syntax import COMPARISONS, Chain, Name, Node, Phrase, parse
 from statspec.problems import InputError, Problem
 
@@ -30,14 +30,12 @@ class Formula(Expression):
 
     @property
     def has_dot(self) -> bool:
-        return any(map(is_dot, self.predictors.walk()))
+        return has_dot(self.predictors)
 
 
 def parse_expression(text: str) -> Expression:
     tree = _parse_operations(text)
-    if isinstance(tree, Chain) and tree.operators[0] in ("=", "~"):
-        message = LONE_EQUALS if tree.operators[0] == "=" else 'only a model has a "~".'
-        raise InputError(Problem(message, offset=tree.offsets[0]))
+    _refuse_relations(tree)
     return Expression(text, tree)
 
 
@@ -45,16 +43,27 @@ def parse_formula(text: str) -> Formula:
     if text.lstrip().startswith("~"):
         raise InputError(Problem('the response is missing before "~". Write it as in y ~ x.', offset=0))
     tree = _parse_operations(text)
-    if isinstance(tree, Chain) and tree.operators == ("~",):
-        return Formula(text, tree)
-    if isinstance(tree, Chain) and tree.operators == ("=",):
+    if not isinstance(tree, Chain) or tree.operators[0] not in MISPLACED:
+        raise tree.error('a model needs a "~" between the response and the predictors, as in y ~ x + z.')
+    if tree.operators == ("=",):
         fixed = " ~ ".join(side.label for side in tree.children)
         raise InputError(Problem(f'a model has "~" in place of "=". Write {fixed}.', offset=tree.offsets[0]))
-    raise tree.error('a model needs a "~" between the response and the predictors, as in y ~ x + z.')
+    _refuse_relations(tree, allowed=int(tree.operators[0] == "~"))
+    return Formula(text, tree)
+
+
+def _refuse_relations(tree: Node, allowed: int = 0) -> None:
+    """Refuse an outermost "=" or "~", past the first few that are allowed."""
+    if isinstance(tree, Chain) and tree.operators[0] in MISPLACED and len(tree.operators) > allowed:
+        raise InputError(Problem(MISPLACED[tree.operators[allowed]], offset=tree.offsets[allowed]))
 
 
 def is_dot(node: Node) -> bool:
     return node.label == "."
+
+
+def has_dot(tree: Node) -> bool:
+    return any(map(is_dot, tree.walk()))
 
 
 def names_in(tree: Node) -> list[Name]:

@@ -3,7 +3,6 @@
 import json
 import math
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -17,23 +16,21 @@ from statspec.problems import InputError, Problem
 
 # R's precedence, loosest first. `!` may stand wherever an operand may, and takes a whole comparison.
 _GRAMMAR = rf"""
-?start:      either | either (TILDE | EQUALS) either   -> chain
-?either:     both | both (OR both)+                    -> chain
-?both:       comparison | comparison (AND comparison)+ -> chain
-?comparison: sum | sum (COMPARE sum)+                  -> chain
-?sum:        product | product (SIGN product)+         -> chain
-?product:    special | special (TIMES special)+        -> chain
-?special:    range | range (SPECIAL range)+            -> chain
-?range:      unary | unary (COLON unary)+              -> chain
-?unary:      phrase
-           | phrase POWER unary                        -> chain
-           | SIGN unary                                -> prefix
-           | NOT comparison                            -> prefix
+?start:      either | either ((TILDE | EQUALS) either)+  -> chain
+?either:     both | both (OR both)+                      -> chain
+?both:       comparison | comparison (AND comparison)+   -> chain
+?comparison: sum | sum (COMPARE sum)+                    -> chain
+?sum:        product | product (SIGN product)+           -> chain
+?product:    special | special (TIMES special)+          -> chain
+?special:    range | range (SPECIAL range)+              -> chain
+?range:      unary | unary (COLON unary)+                -> chain
+?unary:      phrase | phrase POWER unary                 -> chain
+           | (SIGN unary | NOT comparison)               -> prefix
 ?phrase:     atom+
-?atom:       NUMBER                                    -> number
-           | TEXT                                      -> text
-           | NAME                                      -> name
-           | OPEN either CLOSE                         -> group
+?atom:       NUMBER                                      -> number
+           | TEXT                                        -> text
+           | NAME                                        -> name
+           | OPEN either CLOSE                           -> group
            | NAME OPEN (argument ("," argument)*)? CLOSE -> call
 argument:    either | NAME EQUALS either
 
@@ -74,11 +71,13 @@ class Node:
         if self.depth > limits.FORMULA_DEPTH:
             raise self.error(f"this nests more than {limits.FORMULA_DEPTH} deep, the limit. Simplify it.")
 
-    def walk(self) -> Iterator["Node"]:
-        """Every node, children before their parent."""
-        for child in self.children:
-            yield from child.walk()
-        yield self
+    def walk(self) -> list["Node"]:
+        """Every node, from left to right, children before their parent."""
+        found, waiting = [], [self]
+        while waiting:
+            found.append(waiting.pop())
+            waiting += found[-1].children
+        return found[::-1]
 
     def error(self, message: str) -> InputError:
         return InputError(Problem(message, offset=self.start))

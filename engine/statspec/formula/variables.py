@@ -16,7 +16,7 @@ from statspec.formula.spelling import number_text
 from statspec.formula.syntax import Call, Group, Name, Node
 from statspec.formula.transforms import Scale
 from statspec.formula.vectors import Vector, as_category, held_levels, recode
-from statspec.problems import at, listing
+from statspec.problems import at, counted, listing
 
 _LOG_BASES = {"log": math.e, "log1p": math.e, "log2": 2.0, "log10": 10.0}
 _RELABELLING = {"factor", "as.factor", "as.character", "relevel"}
@@ -46,8 +46,8 @@ def make_variable(node: Node, vector: Vector, scope: Scope, rows: Integers) -> V
     levels = tuple(held_levels(category))
     if len(levels) == 1:
         raise node.error(
-            f'{node.label} has only one level, "{levels[0]}", in the {len(rows):,} rows used, so there is '
-            "nothing to compare it with. Take it out of the model, or use more rows."
+            f'{node.label} has only one level, "{levels[0]}", in the {counted(len(rows), "row")} used, so '
+            "there is nothing to compare it with. Take it out of the model, or use more rows."
         )
     if len(levels) > limits.LEVELS:
         raise node.error(
@@ -64,7 +64,7 @@ def make_response(node: Node, vector: Vector, scope: Scope, rows: Integers, bina
     if vector.data.min() == vector.data.max():
         value = as_category(replace(vector, data=vector.data[:1], per_row=False)).texts()[0]
         raise node.error(
-            f"the response {node.label} is constant, {value} in every row used, so there is nothing to explain."
+            f"the response {node.label} is constant, {value} in every row used: there is nothing to explain."
         )
     if binary:
         return make_variable(node, _two_outcomes(node, vector, scope, rows), scope, rows)
@@ -90,9 +90,9 @@ def _two_outcomes(node: Node, vector: Vector, scope: Scope, rows: Integers) -> V
     first = vector.data[others[0]]
     value = f'"{vector.levels[int(first)]}"' if vector.levels else number_text(first)
     raise node.error(
-        f"a logistic response has two outcomes (0 and 1, true and false, or two labels), but {node.label} has "
-        f"another, such as {value}, in {name_rows(scope.columns, rows[others])}. Filter those rows out, or "
-        f"make the response a comparison, such as {node.label} == {value}."
+        f"a logistic response has two outcomes (0 and 1, true and false, or two labels), but {node.label} "
+        f"has another, such as {value}, in {name_rows(scope.columns, rows[others])}. Filter such rows out, "
+        f"or make the response a comparison, such as {node.label} == {value}."
     )
 
 

@@ -45,7 +45,7 @@ class Vector:
 
     @property
     def missing(self) -> Flags:
-        return np.isnan(self.data) & (self.data.view(np.uint64) != _UNDEFINED_BITS)
+        return np.isnan(self.data) & np.not_equal(self.data.view(np.uint64), _UNDEFINED_BITS)
 
     def numbers(self, *, dates: bool = False) -> Floats:
         if self.kind == "category" or (self.kind == "date" and not dates):
@@ -114,7 +114,7 @@ def to_dates(days: Floats) -> NDArray[np.datetime64]:
     first, last = _DAYS_OF_YEARS_1_TO_9999
     if ((days < first) | (days >= last)).any():
         raise InputError("this gives a date outside the years 1 to 9999. Numbers count days since 1970.")
-    return _EPOCH + np.rint(days * 86_400).astype("timedelta64[s]")
+    return np.rint(days * 86_400).astype("datetime64[s]")
 
 
 def any_per_row(*vectors: Vector) -> bool:
@@ -178,7 +178,8 @@ def as_category(vector: Vector) -> Vector:
     if vector.kind == "date":
         texts = [str(date).removesuffix("T00:00:00") for date in to_dates(values)]
     else:
-        texts = [number_text(value) for value in values]
+        # R reads whole numbers as integers, which it never prints as 1e+05.
+        texts = [str(int(v)) if v.is_integer() and abs(v) < 1e15 else number_text(v) for v in values]
     codes = np.where(unknown, vector.data, np.searchsorted(values, vector.data))
     return name_levels(replace(vector, data=codes), texts)
 
@@ -226,6 +227,6 @@ def unify(*vectors: Vector) -> list[Vector]:
         return [as_date(vector) for vector in vectors]
     if "category" in kinds:
         categories = [as_category(vector) for vector in vectors]
-        levels = sort_levels(level for category in categories for level in held_levels(category))
+        levels = sort_levels(level for c in categories if not c.missing.all() for level in c.levels)
         return [recode(category, levels) for category in categories]
     return [replace(vector, kind="number") for vector in vectors] if "number" in kinds else list(vectors)
