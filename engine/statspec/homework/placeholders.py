@@ -130,11 +130,11 @@ def _number(value: float, placeholder: Placeholder, digits: int) -> str:
 
 def _above_zero(written: str, digits: int, value: float) -> str:
     """A p-value that rounds to zero is given as a bound."""
+    if value == 0:
+        return f"< {SMALLEST_P}" if written[0] != "<" else written
     if re.fullmatch(r"0\.0+%?", written):
         return "< " + re.sub(r"0(%?)$", r"1\1", written)
-    if written in ("0", "0%"):
-        return significant(value, digits) if value else f"< {SMALLEST_P}"
-    return written
+    return significant(value, digits) if written in ("0", "0%") else written
 
 
 def _latex(number: str) -> str:

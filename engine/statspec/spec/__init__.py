@@ -11,6 +11,7 @@ from statspec.spec.language import (
     Spec,
     VariableSpec,
 )
+from statspec.spec.quoting import as_yaml
 from statspec.spec.reading import Mistake, SpecError, SpecFile, read_spec, spec_from_mapping
 from statspec.spec.steps import (
     AnovaOptions,
@@ -52,6 +53,7 @@ __all__ = [
     "Steps",
     "TestSpec",
     "VariableSpec",
+    "as_yaml",
     "read_spec",
     "spec_from_mapping",
 ]

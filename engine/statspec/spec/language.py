@@ -12,6 +12,7 @@ from statspec.spec.steps import Steps
 
 MAIN = "main"
 
+Sha256 = Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$"), AfterValidator(str.lower)]
 Confidence = Annotated[
     Many[Probability], Field(min_length=1), AfterValidator(lambda levels: tuple(dict.fromkeys(levels)))
 ]
@@ -44,9 +45,7 @@ class DataSpec(Options):
     url: Name | None = option(
         None, "Where `statspec fetch` downloads the file from.", "https://example.org/penguins.csv"
     )
-    sha256: Annotated[str, AfterValidator(str.lower)] | None = option(
-        None, "The file's SHA-256 hash: 64 hexadecimal digits.", pattern="^[0-9a-fA-F]{64}$"
-    )
+    sha256: Sha256 | None = option(None, "The file's SHA-256 hash: 64 hexadecimal digits.")
 
 
 class VariableSpec(Options):

@@ -48,6 +48,11 @@ def survives(text: str, bracket: str = "") -> bool:
     return not (last.tag or last.anchor) and (bool(last.style) or last.value == text)
 
 
+def as_yaml(text: str) -> str:
+    """A line of text as the value of a key, in quotes only if it needs them."""
+    return text if survives(text) and text[0] not in "'\"|>" else quoted(text)
+
+
 def meant(source: str, start: int, bracket: str) -> str:
     """The value that starts here, as its author sees it: parentheses and quotes hold it together."""
     depth, end = 0, start

@@ -1,6 +1,7 @@
 """From a spec's bytes to its tree, with YAML's own errors put in plain words."""
 
 import re
+import unicodedata
 from itertools import islice
 
 import yaml
@@ -13,7 +14,8 @@ from statspec.spec.tree import TOO_DEEP, Flaw, Node, Unreadable, compose
 MOST_FLAWS = 50
 
 _FENCE = re.compile(r"\A(\s*)```\w*[ \t]*(\n.*\n)```\s*\Z", re.DOTALL)
-_ODD_SPACE = re.compile(r"(?<!\w)\xa0|\xa0(?!\w)|[\x85\u2028\u2029\ufeff]")
+_INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u2060\ufeff]")
+_ODD_SPACE = re.compile(r"[\x85\xa0\u2000-\u200a\u2028\u2029\u202f\u3000]")
 
 
 def decode(raw: bytes) -> str:
@@ -21,7 +23,7 @@ def decode(raw: bytes) -> str:
     text = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
     if text is None:
         raise Unreadable(Flaw(0, "this is not a text file. Save the spec as UTF-8 text."))
-    lines = re.sub(r"\r\n?", "\n", str(text).removeprefix("\ufeff"))
+    lines = re.sub(r"\r\n?", "\n", _INVISIBLE.sub("", unicodedata.normalize("NFC", str(text))))
     return _FENCE.sub(r"\1\2", _ODD_SPACE.sub(" ", lines))
 
 
@@ -88,13 +90,11 @@ def _in_plain_words(error: yaml.MarkedYAMLError, source: str) -> Flaw:
     if glued := re.search(r"^(?:- )?\w+(:)[^\s/]|^\w+ ?(=)", source[: start + len(line)], re.MULTILINE):
         return Flaw(glued.start(glued.lastindex or 0), 'write "key: value", with a colon and then a space.')
     if "simple key" in said:
-        return Flaw(
-            began, 'write "key: value", with a colon and then a space, or indent this line.'
-        )
+        return Flaw(began, 'write "key: value", with a colon and then a space, or indent this line.')
     if "mapping values" in said:
         return Flaw(
             start + len(line) - len(line.lstrip()),
-            "this line carries on the text above it, yet has a colon. If it is a key, line it up with the keys "
+            "this line carries on the text above it, yet has a colon. If it is a key, align it with the keys "
             'beside it. If it is text, write "|" after the key above and start the text on the next line.',
         )
     if "block" in said:

@@ -1,0 +1,88 @@
+"""A first spec for a data file, checked before it is written."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from statspec import workflow
+from statspec.build.guessing import Guess, guess_model
+from statspec.build.targets import SPEC_SUFFIXES, readable, target_for
+from statspec.data import Source, load_dataset, read_table
+from statspec.problems import InputError, listing
+from statspec.spec import DataSpec, SpecError, as_yaml, read_spec
+from statspec.spec.schema import json_schema
+
+SCHEMA_FILE = "statspec.schema.json"
+_PACKED = (".gz", ".bz2", ".xz")
+
+_STARTER = """\
+# yaml-language-server: $schema={schema}
+title: {title}
+data:
+  path: {path}
+{id}
+{note}{model}
+confidence: 0.95
+
+# Say what the rows and columns are, and the report's sentences will too.
+# observations: people
+# variables:
+#   {column}:
+#     label: height
+#     unit: centimetres
+"""
+
+
+def write_starter(data: Path, formula: str | None) -> tuple[Path, str]:
+    """Gives the new spec's path and its formula."""
+    if data.suffix.lower() in SPEC_SUFFIXES:
+        raise InputError(f'"{data}" is a spec. Give the data file, as in: statspec new mine.csv')
+    readable(data, str(data))
+    path = (data.with_suffix("") if data.suffix.lower() in _PACKED else data).with_suffix(".yaml")
+    if os.path.lexists(path):
+        raise InputError(f'"{path}" already exists, and new never overwrites. Move or delete it first.')
+    source = Source(data.name, target_for(path, None).file(data.name))
+    table = read_table(source, DataSpec(path=data.name))
+    guess = guess_model(table, formula and " ".join(formula.split()))
+    text = _spec_text(path.stem, data.name, guess, is_guess=not formula).encode(errors="replace")
+    try:
+        spec_file = read_spec(text, str(path))
+    except SpecError as error:
+        raise InputError(*(mistake.message for mistake in error.mistakes)) from None
+    if spec_file.spec.data.path != data.name:
+        raise InputError(f'"{data.name}" has characters that a spec cannot spell. Rename the file.')
+    workflow.check(spec_file, load_dataset(spec_file.spec, source))
+    try:
+        with suppress(FileExistsError):
+            _create(path.with_name(SCHEMA_FILE), json_schema().encode())
+        _create(path, text)
+    except OSError as error:
+        raise InputError(f'cannot write "{path}": {error.strerror}.') from None
+    return path, guess.formula
+
+
+def _spec_text(stem: str, file: str, guess: Guess, is_guess: bool) -> str:
+    notes = ["This model is a guess: the response ~ its predictors."] if is_guess else []
+    notes += [f"Other columns: {listing(guess.unused, most=12)}."] if guess.unused else []
+    model = as_yaml(guess.formula)
+    return _STARTER.format(
+        schema=SCHEMA_FILE,
+        title=as_yaml(stem),
+        path=as_yaml(file),
+        id=f"  id: {as_yaml(guess.id)}  # labels unusual rows\n" if guess.id else "",
+        note="".join(f"# {note}\n" for note in notes),
+        model=f"model: {model}"
+        if guess.family == "gaussian"
+        else f"model:\n  formula: {model}\n  family: {guess.family}",
+        column=as_yaml(guess.response),
+    )
+
+
+def _create(path: Path, content: bytes) -> None:
+    file = path.open("xb")
+    try:
+        with file:
+            file.write(content)
+    except OSError:
+        path.unlink()
+        raise

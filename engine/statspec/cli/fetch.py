@@ -1,0 +1,46 @@
+"""`statspec fetch`."""
+
+from typing import Annotated
+
+import typer
+
+from statspec import limits
+from statspec.build.targets import Target, find_targets
+from statspec.cli import options
+from statspec.cli.console import refuse, say
+from statspec.problems import InputError
+
+Timeout = Annotated[
+    int, typer.Option(metavar="SECONDS", min=1, max=86_400, help="The time allowed for each file.")
+]
+
+
+def fetch(
+    specs: options.Specs, root: options.Root = None, timeout: Timeout = limits.DOWNLOAD_SECONDS
+) -> None:
+    """Download each spec's data.url to its data.path, and check data.sha256."""
+    from statspec.spec import SpecError
+
+    statuses = [0]
+    for target in find_targets(specs, root, options.DEFAULT_OUT):
+        try:
+            say(f"{target.path}: {_fetch(target, timeout)}")
+        except (InputError, SpecError) as error:
+            statuses.append(refuse(error, target.path))
+    raise typer.Exit(max(statuses))
+
+
+def _fetch(target: Target, seconds: int) -> str:
+    from statspec.build.download import fetch_data
+    from statspec.spec import read_spec
+
+    spec_file = read_spec(target.read(), str(target.path))
+    data = spec_file.spec.data
+    if not data.url:
+        return 'nothing to fetch, since "data" has no "url".'
+    try:
+        fetched = fetch_data(target, data, data.url, seconds)
+    except InputError as error:
+        raise spec_file.error(error) from None
+    outcome = f"downloaded {data.path}." if fetched.is_new else f"{data.path} is already there."
+    return outcome if data.sha256 else f'{outcome} To pin it, add under "data": sha256: {fetched.sha256}'
