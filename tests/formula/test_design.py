@@ -52,7 +52,7 @@ def test_unknown_names_and_a_misused_operator_come_together():
 
 
 def test_removing_what_is_not_there_gets_a_notice():
-    assert [notice.code for notice in SAMPLE.design("y ~ x - z").notices] == ["nothing-removed"]
+    assert [notice.code for notice in SAMPLE.design("y ~ x - z").notices] == ["nothing_removed"]
     assert not SAMPLE.design("y ~ x + z - z - 1").notices + SAMPLE.design("y ~ . - y").notices
 
 

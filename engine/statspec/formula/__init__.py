@@ -3,11 +3,12 @@
 from statspec.formula.assembly import build_design
 from statspec.formula.columns import Columns, sort_levels
 from statspec.formula.design import Coefficient, Design, Part, Term
-from statspec.formula.evaluation import evaluate
+from statspec.formula.evaluation import Memory, Scope, evaluate
 from statspec.formula.hypothesis import parse_hypothesis
 from statspec.formula.parsing import Expression, Formula, parse_expression, parse_formula
 from statspec.formula.spelling import number_text, quote_name
 from statspec.formula.variables import Variable
+from statspec.formula.vectors import to_series
 
 __all__ = [
     "Coefficient",
@@ -15,7 +16,9 @@ __all__ = [
     "Design",
     "Expression",
     "Formula",
+    "Memory",
     "Part",
+    "Scope",
     "Term",
     "Variable",
     "build_design",
@@ -26,4 +29,5 @@ __all__ = [
     "parse_hypothesis",
     "quote_name",
     "sort_levels",
+    "to_series",
 ]

@@ -40,6 +40,8 @@ class Memory:
 
 
 class Scope:
+    """Evaluates on these columns, learning into `memory` whatever is not there yet."""
+
     def __init__(self, columns: Columns, memory: Memory | None = None) -> None:
         self.columns = columns
         self.memory = memory or Memory()

@@ -185,7 +185,7 @@ def _needs_protection(node: Node) -> InputError:
 
 def _removes_nothing(label: str) -> Notice:
     return Notice(
-        "nothing-removed",
+        "nothing_removed",
         f'"- {label}" in the formula has no effect: a minus sign takes a term out of the model, and this one '
         "is not in it. To subtract, put the difference inside I().",
     )
