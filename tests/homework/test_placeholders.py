@@ -54,6 +54,10 @@ def test_a_placeholder_is_a_look_up_with_formats(inside, expected):
     assert fill("It is {{ " + inside + " }}.", RESULTS, 4) == f"It is {expected}."
 
 
+def test_a_bound_takes_the_place_of_an_equals_sign():
+    assert fill("p = {{ coefficients.log(age+1).p_value | p }}", RESULTS, 4) == "p < 0.001"
+
+
 def test_only_text_from_the_results_is_escaped():
     assert fill("*a* {{tests[0].method}} {{fit.small}}", RESULTS, 1, "<{}>".format) == "*a* <*wild*> -0.0004"
 

@@ -128,7 +128,7 @@ def _web_address(url: str) -> str:
 
 
 class _WebRedirects(urllib.request.HTTPRedirectHandler):
-    def redirect_request(self, *arguments: Any) -> urllib.request.Request | None:  # type: ignore[override]
+    def redirect_request(self, *arguments: Any) -> urllib.request.Request | None:
         _, response, *_, address = arguments
         response.close()  # its body would otherwise be read into memory, however large
         _web_address(address)

@@ -9,7 +9,7 @@ import pandas as pd
 from statspec.data import Dataset, Table, load_dataset
 from statspec.formula import build_design, parse_formula, quote_name
 from statspec.models import Aliased, NotConverged, Separated, fit_model
-from statspec.problems import InputError
+from statspec.problems import InputError, Problem
 from statspec.spec import spec_from_mapping
 
 MOST_PREDICTORS, MOST_TRIED, MOST_LEVELS = 6, 30, 12
@@ -33,7 +33,8 @@ class Guess:
 
 def guess_model(table: Table, formula: str | None) -> Guess:
     """With a formula, only its family and the column of labels are guessed."""
-    columns, unreadable = {}, []
+    columns: dict[str, pd.Series] = {}
+    unreadable: list[Problem] = []
     for name in table.named:
         try:
             columns[name] = table.column(name)

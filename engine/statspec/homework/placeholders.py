@@ -44,8 +44,10 @@ def fill(answer: str, results: dict[str, Any], digits: int, escape: Callable[[st
     pieces, done = [], 0
     for placeholder in placeholders(answer):
         with problems.at(offset=placeholder.path[0].offset):
-            value = look_up(results, placeholder.path)
-            pieces += [answer[done : placeholder.start], _prose(value, placeholder, digits, escape)]
+            before = answer[done : placeholder.start]
+            value = _prose(look_up(results, placeholder.path), placeholder, digits, escape)
+            # A bound brings its own sign: "p < 0.001", not "p = < 0.001".
+            pieces += [re.sub(r"= *$", "", before) if value.startswith("< ") else before, value]
         done = placeholder.end
     problems.raise_any()
     return "".join(pieces) + answer[done:]

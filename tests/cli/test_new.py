@@ -1,0 +1,109 @@
+import json
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+from statspec.cli.app import app
+from statspec.spec import read_spec
+
+PENGUINS = Path(__file__).resolve().parents[2] / "analyses/examples/data/penguins.csv"
+
+
+@pytest.fixture(autouse=True)
+def in_scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, arguments)
+
+
+def started(columns, *options, name="mine.csv"):
+    pd.DataFrame(columns).to_csv(name, index=False)
+    result = run("new", name, *options)
+    assert result.exit_code == 0, result.output
+    (path,) = Path().glob("*.yaml")
+    return read_spec(path.read_bytes(), path.name).spec
+
+
+def noise(seed, rows=60):
+    return np.random.default_rng(seed).normal(size=rows).round(3)
+
+
+def test_the_starter_builds_as_it_stands_and_with_its_comments_enabled():
+    shutil.copy(PENGUINS, ".")
+    assert run("new", "penguins.csv").exit_code == 0
+    text = Path("penguins.yaml").read_text()
+    assert "model: body_mass_g ~ species + " in text
+    assert run("build", "penguins.yaml", "--format", "json", "--jobs", "1").exit_code == 0
+    schema = re.match(r"# yaml-language-server: \$schema=(.*)", text)[1]
+    assert json.loads(Path(schema).read_text()) == json.loads(run("schema").output)
+    enabled = read_spec(re.sub(r"(?m)^# (?=[ov ])", "", text).encode(), "s.yaml").spec
+    assert list(enabled.variables) == ["body_mass_g"]
+
+
+def test_unusable_columns_are_left_out():
+    spec = started(
+        {
+            "n": range(1, 61),
+            "customer_id": np.arange(60) * 7 % 61,
+            "name": [f"person {letter}{number}" for letter in "abcdef" for number in range(10)],
+            "when": pd.date_range("2020-01-01", periods=60),
+            "same": 1,
+            "sparse": [*noise(1, 10), *[None] * 50],
+            "stray": [*noise(2, 59), "oops"],
+            "x": noise(3),
+            "twice": 2 * noise(3),
+            "g": ["a", "b", "c"] * 20,
+            "copy": noise(4) + 1,
+            "mass": noise(4),
+        }
+    )
+    assert (spec.model.formula, spec.data.id) == ("mass ~ x + g", "customer_id")
+
+
+def test_few_rows_get_few_predictors():
+    spec = started({name: noise(seed, 11) for seed, name in enumerate("yabcde")})
+    assert spec.model.formula == "y ~ a + b"
+
+
+def test_awkward_names_are_quoted():
+    columns = {"Item #1": noise(1), "it's: so": noise(2), "mass (kg)": noise(3)}
+    spec = started(columns, name="#1 it's.csv.gz")
+    assert (spec.model.formula, spec.data.path) == ("`mass (kg)` ~ `Item #1` + `it's: so`", "#1 it's.csv.gz")
+
+
+def test_a_given_model_is_kept_and_two_outcomes_make_it_logistic():
+    spec = started({"won": np.where(noise(1) > 0, "yes", "no"), "x": noise(2)}, "--model", "won ~ poly(x, 2)")
+    assert (spec.model.formula, spec.model.family) == ("won ~ poly(x, 2)", "logistic")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["penguins.csv", "--model", "body_mass_g ~ specis"], 'Did you mean "species"?'),
+        (["penguins.csv", "--model", "body_mass_g"], "~"),
+        (["pengins.csv"], 'Did you mean "penguins.csv"?'),
+        (["."], "not a plain file"),
+    ],
+)
+def test_a_refusal_writes_nothing(arguments, words):
+    shutil.copy(PENGUINS, ".")
+    result = run("new", *arguments)
+    assert (result.exit_code, words in result.output) == (2, True)
+    assert [path.name for path in Path().iterdir()] == ["penguins.csv"]
+
+
+def test_nothing_is_overwritten():
+    shutil.copy(PENGUINS, ".")
+    for name in ("penguins.yaml", "statspec.schema.json"):
+        Path(name).write_text("mine")
+    assert run("new", "penguins.csv").exit_code == 2
+    Path("penguins.yaml").rename("kept.yaml")
+    assert run("new", "penguins.csv").exit_code == 0
+    assert Path("kept.yaml").read_text() == Path("statspec.schema.json").read_text() == "mine"
