@@ -40,7 +40,8 @@ def column_correlations(fit: Fit) -> Floats:
     centred = np.vstack([fit.r - np.outer(inside, means), outside * means])
     lengths = column_lengths(centred)
     unit = centred / np.where(lengths > 1e-12 * column_lengths(fit.r), lengths, np.nan)
-    return np.clip(unit.T @ unit, -1.0, 1.0)
+    correlations: Floats = np.clip(unit.T @ unit, -1.0, 1.0)
+    return correlations
 
 
 def _log_volume(columns: Floats) -> float:

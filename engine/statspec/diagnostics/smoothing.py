@@ -44,5 +44,6 @@ def _local_weights(distances: Floats, counts: Floats) -> Floats:
     wanted = min(max(SPAN * counts.sum(), FEWEST_ROWS), counts.sum())
     last = np.argmax(np.cumsum(counts[order], axis=1) >= wanted, axis=1)
     radius = np.sort(distances, axis=1)[np.arange(len(counts)), last]
-    weights: Floats = counts * (1 - np.minimum(distances / (1.1 * radius[:, None] + 1e-12), 1) ** 3) ** 3
-    return weights / weights.sum(axis=1)[:, None]
+    weights = counts * (1 - np.minimum(distances / (1.1 * radius[:, None] + 1e-12), 1) ** 3) ** 3
+    shares: Floats = weights / weights.sum(axis=1)[:, None]
+    return shares

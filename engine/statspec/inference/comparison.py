@@ -6,7 +6,7 @@ from statspec.arrays import Floats
 from statspec.inference.estimates import uses_likelihood
 from statspec.inference.joint import ChiSquaredTest, JointTest, wald_test
 from statspec.models import Covariance, Fit, Restriction
-from statspec.models.algebra import summed
+from statspec.models.algebra import complement, squared_lengths, summed
 from statspec.models.fit import or_constant
 
 OUTSIDE = 1e-6  # the share of a column's length that may lie outside a span, as rounding
@@ -25,13 +25,13 @@ def nesting(small: Fit, large: Fit) -> Restriction | None:
 
     def squares(rows: slice) -> Floats:
         whole = columns(rows)
-        return np.sum(np.square([whole, whole - large.q[rows] @ inside]), axis=1, dtype=float)
+        return np.array([squared_lengths(part.T) for part in (whole, whole - large.q[rows] @ inside)])
 
     inside = summed(lambda rows: large.q[rows].T @ columns(rows), large.q.shape)
     total, outside = summed(squares, large.q.shape)
     if np.any(outside > OUTSIDE**2 * total):
         return None
-    fixed = np.linalg.qr(inside[:, :-1], mode="complete").Q[:, small.p :].T
+    fixed = complement(inside[:, :-1]).T
     return Restriction(fixed @ large.r, fixed @ inside[:, -1])
 
 

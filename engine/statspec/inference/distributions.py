@@ -23,7 +23,7 @@ def t_p_value(statistic: Floats, df: float, alternative: Alternative = "two-side
     """With infinite df this is the normal distribution."""
     if alternative == "two-sided":
         return 2 * t_p_value(np.abs(statistic), df, "greater")
-    return special.stdtr(df, statistic if alternative == "less" else -statistic)
+    return np.asarray(special.stdtr(df, statistic if alternative == "less" else -statistic), float)
 
 
 def critical_value(level: float, df: float) -> float:

@@ -54,12 +54,12 @@ def uses_likelihood(covariance: Covariance) -> bool:
 
 def wald_ends(estimates: Floats, std_errors: Floats, df: float, levels: Sequence[float]) -> Floats:
     """Estimate ± critical value × standard error, as quantities × levels × (low, high)."""
-    multipliers = np.outer([critical_value(level, df) for level in levels], [-1, 1])
+    multipliers: Floats = np.outer([critical_value(level, df) for level in levels], [-1, 1])
     return estimates[:, None, None] + std_errors[:, None, None] * multipliers
 
 
 def fitted_alone(fit: Fit, covariance: Covariance, columns: Sequence[int]) -> list[LoneEstimate]:
-    """A term's coefficients in the model that has only them, and the intercept and offset if there are any."""
+    """A term's coefficients in a model with only them, and any intercept and offset."""
     first = int(fit.intercept)
     kept = [*range(first), *columns]
     if fit.family.is_glm or covariance.robust:

@@ -6,12 +6,17 @@ import numpy as np
 
 from statspec.arrays import Floats
 from statspec.inference.distributions import critical_value
-from statspec.models import Fit, NotConverged, Restriction, restricted
-from statspec.models.algebra import column_lengths, summed
+from statspec.models import Fit, NotConverged
+from statspec.models.algebra import column_lengths, complement, summed
+from statspec.models.restriction import likelihood_around
+from statspec.parallel import spans
 
 TOLERANCE = 1e-3  # in standard errors, on the last step, which leaves an error near its square
+ENDS_AT_ONCE = 256
 MOST_JOINT_STEPS = 25
-MOST_REFITS = 60
+MOST_REFITS = 200
+TOO_FAR = 10.0  # times the rise sought
+FIRST_CHANGE = 10.0  # the most that the first refit moves a linear predictor
 
 
 def profile_ends(fit: Fit, contrasts: Floats, levels: Sequence[float]) -> Floats:
@@ -23,7 +28,9 @@ def profile_ends(fit: Fit, contrasts: Floats, levels: Sequence[float]) -> Floats
     signs = 2.0 * side - 1
     directions = signs * (vectors / std_errors)[:, which]
     targets = np.array([critical_value(confidence, np.inf) for confidence in levels])[level]
-    reach = _reach_together(fit, directions, targets)
+    reach = np.empty(len(targets))
+    for batch in spans(len(targets), ENDS_AT_ONCE):
+        reach[batch] = _reach_together(fit, directions[:, batch], targets[batch])
     for end in np.flatnonzero(np.isnan(reach)):
         reach[end] = _reach_by_refits(fit, directions[:, end], targets[end])
     ends: Floats = (contrasts @ fit.coef)[which] + signs * reach * std_errors[which]
@@ -52,7 +59,7 @@ def _reach_together(fit: Fit, directions: Floats, targets: Floats) -> Floats:
         root = np.sqrt(np.where(sound, rise, np.nan))
         step = (targets[active] - root) * root / slope
         reach, aside = reach + step, aside + across
-        settled = np.maximum(np.abs(step), error) < TOLERANCE
+        settled = np.maximum(np.abs(targets[active] - root), error) < TOLERANCE
         found[active[settled]] = reach[settled]
         going = sound & ~settled
         active, reach, aside = active[going], reach[going], aside[:, going]
@@ -68,22 +75,30 @@ def _rise_and_score(fit: Fit, moves: Floats) -> tuple[Floats, Floats]:
         score = (y - fit.family.inverse_link(eta)) @ (basis * weights).T
         return np.column_stack([fit.family.unit_deviance(y, eta) @ weights, score])
 
-    totals = summed(part, (fit.n, moves.shape[1]))
+    totals = summed(part, (fit.n, max(moves.shape)))
     return totals[:, 0] - fit.deviance, totals[:, 1:].T
 
 
 def _reach_by_refits(fit: Fit, direction: Floats, target: float) -> float:
-    """Newton's method on the profile deviance, which is convex, so that it converges from any start."""
-    contrast = (direction @ fit.r)[None]
-    reach = target
+    """Walk outward, each refit starting from the last, for a likelihood that is far from quadratic."""
+    model, free = likelihood_around(fit), complement(direction[:, None])
+    last = model.at(np.zeros(fit.p))
+    reach, heading = 0.0, direction
+    step = min(target, FIRST_CHANGE / float(np.abs(fit.q @ direction / fit.row_scale).max()))
     for _ in range(MOST_REFITS):
+        start = model.at(last.position + step * heading)
+        if start.deviance > fit.deviance + TOO_FAR * (1 + target**2):
+            step /= 2
+            continue
         try:
-            refit = restricted(fit, Restriction(contrast, contrast @ fit.coef + reach))
+            best = model.maximum(start, free)
         except NotConverged:
             break
-        slope = -(fit.prior_weights * (fit.y - refit.fitted) / fit.row_scale) @ fit.q @ direction
-        step = (target**2 - (refit.deviance - fit.deviance)) / (2 * slope)
-        reach += float(step)
-        if abs(step) < TOLERANCE * reach / target:
-            return reach
+        last, reach, heading = best, reach + step, (best.position - last.position) / step
+        slope = -float(model.score(fit.family.inverse_link(best.eta)) @ direction)
+        shortfall = target**2 - (best.deviance - fit.deviance)
+        # The profile deviance is convex, so Newton's method converges from either side.
+        step = min(shortfall / (2 * slope), reach) if slope > 0 else reach
+        if abs(shortfall) < TOLERANCE * target**2:
+            return reach + step
     return np.nan

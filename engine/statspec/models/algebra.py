@@ -45,6 +45,11 @@ def column_lengths(matrix: Floats) -> Floats:
     return lengths
 
 
+def complement(columns: Floats) -> Floats:
+    """An orthonormal basis of the directions at right angles to these independent columns."""
+    return np.linalg.qr(columns, mode="complete").Q[:, columns.shape[1] :]
+
+
 def orthogonalize(matrix: Floats) -> Floats:
     """Overwrite a tall matrix with q of its Householder QR factorization, and return r."""
     blocks, p = row_blocks(*matrix.shape), matrix.shape[1]

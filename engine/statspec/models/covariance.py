@@ -33,7 +33,8 @@ class Covariance:
         if not self.robust:
             return np.diag(np.full(self.fit.p, np.sqrt(np.nan_to_num(self.fit.dispersion))))
         variances, axes = np.linalg.eigh(self.meat(self.fit.q))
-        return axes * np.sqrt(np.maximum(variances, 0))
+        root: Floats = axes * np.sqrt(np.maximum(variances, 0))
+        return root
 
     def meat(self, columns: Floats) -> Floats:
         """The robust covariance of `columns.T @ errors`."""
@@ -49,7 +50,8 @@ class Covariance:
                 )
             )
         )
-        return totals @ totals.T * ((self.df + 1) / self.df * (fit.n - 1) / spare)
+        meat: Floats = totals @ totals.T * ((self.df + 1) / self.df * (fit.n - 1) / spare)
+        return meat
 
     def of(self, other: Fit) -> "Covariance":
         """The same kind of covariance for another fit to the same rows."""

@@ -90,7 +90,8 @@ class Poisson(Family):
         counted = y > 0
         size = np.where(counted, y, 1.0)
         gap = np.minimum(eta - np.log(size), LARGEST_EXPONENT)
-        return 2 * size * (np.expm1(gap) - np.where(counted, gap, -1.0))
+        deviance: Floats = 2 * size * (np.expm1(gap) - np.where(counted, gap, -1.0))
+        return deviance
 
     def start(self, y: Floats) -> Floats:
         return np.log(y + 0.1)

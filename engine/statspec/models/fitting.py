@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from statspec.arrays import Floats
 from statspec.models.algebra import column_lengths, dependent_columns, orthogonalize
@@ -13,6 +14,7 @@ from statspec.models.newton import Likelihood
 from statspec.models.separation import refuse_separation
 
 ROUNDING = 4e-15  # of numbers written with 15 digits, and of the arithmetic on them
+REFINED_CELLS = 100_000  # a design this small is cheap to keep in extended precision
 
 
 def fit_model(
@@ -32,18 +34,24 @@ def fit_model(
     q = np.require(X, float, ["F", "W"])
     root_weights = None if weights is None else np.sqrt(weights)
     scale, shift = or_constant(root_weights, 1.0, len(y)), or_constant(offset, 0.0, len(y))
+    design = np.multiply(scale[:, None], q, dtype=np.longdouble) if q.size <= REFINED_CELLS else None
     r = _factor(q, root_weights, intercept)
     if family.is_glm:
         model = Likelihood(family, y, or_constant(weights, 1.0, len(y)), shift, q, scale)
-        for iterate in model.climb((scale * (family.start(y) - shift)) @ q, np.eye(len(r))):
-            refuse_separation(model, r, iterate)
+        start = model.at((scale * (family.start(y) - shift)) @ q)
+        for iterate in model.climb(start, np.eye(len(r))):
+            refuse_separation(model, r, iterate, intercept)
         coef, eta, deviance = _solve(r, iterate.position), iterate.eta, iterate.deviance
         mu = family.inverse_link(eta)
         root_weights, residuals = model.root_weights(mu), model.residuals(mu)
         q *= (root_weights / scale)[:, None]
         r = orthogonalize(q) @ r
     else:
-        coef, residuals = _least_squares(q, r, scale * (y - shift), float(np.linalg.norm(scale * y)))
+        coef, residuals = _least_squares(q, r, scale * (y - shift), design)
+        # Rounding scales with the numbers that were added up, however much of them cancels.
+        added_up = np.linalg.norm(scale * y) + np.abs(coef) @ column_lengths(r)
+        if np.linalg.norm(residuals) <= ROUNDING * added_up:
+            residuals[:] = 0
         eta = mu = y - residuals / scale
         deviance = float(residuals @ residuals)
     return Fit(family, intercept, y, weights, offset, coef, q, r, root_weights, eta, mu, residuals, deviance)
@@ -79,13 +87,17 @@ def _factor(X: Floats, root_weights: Floats | None, intercept: bool) -> Floats:
     return r
 
 
-def _least_squares(q: Floats, r: Floats, target: Floats, response_size: float) -> tuple[Floats, Floats]:
+def _least_squares(
+    q: Floats, r: Floats, target: Floats, design: NDArray[np.longdouble] | None
+) -> tuple[Floats, Floats]:
+    """With a copy of the design, one step of Björck's refinement wins back digits lost to conditioning."""
     effects, residuals = project(q, target)
     coef = _solve(r, effects)
-    # Rounding scales with the numbers that were added up, however much of them cancels.
-    if np.linalg.norm(residuals) <= ROUNDING * (response_size + np.abs(coef) @ column_lengths(r)):
-        residuals[:] = 0
-    return coef, residuals
+    if design is None:
+        return coef, residuals
+    unexplained = (target - design @ coef - residuals).astype(float)
+    correction = unexplained @ q + (residuals @ design).astype(float) @ np.linalg.inv(r)
+    return coef + _solve(r, correction), residuals + unexplained - q @ correction
 
 
 def _solve(r: Floats, position: Floats) -> Floats:

@@ -11,8 +11,9 @@ from statspec.models.errors import NotConverged
 from statspec.models.families import Family
 
 MOST_STEPS = 100
-MOST_HALVINGS = 80
+DAMPINGS = [0.0, *(4.0**power for power in range(-12, 24))]  # each bounds a step by its reciprocal
 TOLERANCE = 1e-7  # on the last step, which leaves an error near its square
+NO_GAIN = 1e-9
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,8 @@ class Iterate:
     position: Floats
     eta: Floats
     deviance: float
-    change: Floats  # of eta, had the last step been taken in full
+    change: Floats  # of eta, in the last step
+    gain: float  # the fall in deviance that the step promised; infinite unless it was a full Newton step
 
 
 @dataclass(frozen=True)
@@ -43,35 +45,48 @@ class Likelihood:
     def residuals(self, mu: Floats) -> Floats:
         return self.weights * (self.y - mu) / self.root_weights(mu)
 
-    def climb(self, position: Floats, free: Floats) -> Iterator[Iterate]:
-        """Move within the span of `free`'s columns. The last iterate is the maximum."""
+    def at(self, position: Floats) -> Iterate:
         eta = self.offset + self.basis @ position / self.scale
-        deviance = self.deviance(eta)
+        return Iterate(position, eta, self.deviance(eta), np.zeros_like(eta), np.inf)
+
+    def climb(self, iterate: Iterate, free: Floats) -> Iterator[Iterate]:
+        """Move within the span of `free`'s orthonormal columns, until no linear predictor changes."""
         for _ in range(MOST_STEPS):
-            step = self._step(eta, free)
-            change = self.basis @ step / self.scale
-            converged = np.all(np.abs(change) <= TOLERANCE * (1 + np.abs(eta)))
-            share, deviance = self._share(eta, change, deviance)
-            position, eta = position + share * step, eta + share * change
-            yield Iterate(position, eta, deviance, change)
-            if converged:
+            iterate = self._step(iterate, free)
+            yield iterate
+            if iterate.gain < np.inf and np.all(
+                np.abs(iterate.change) <= TOLERANCE * (1 + np.abs(iterate.eta))
+            ):
                 return
         raise NotConverged
 
-    def _step(self, eta: Floats, free: Floats) -> Floats:
-        mu = self.family.inverse_link(eta)
-        score = free.T @ ((self.weights * (self.y - mu) / self.scale) @ self.basis)
-        information = free.T @ gram(self.basis, self.root_weights(mu) / self.scale) @ free
-        # A ridge of the size of rounding error keeps the system solvable as the weights of rows vanish.
-        information[np.diag_indices_from(information)] *= 1 + 1e-15
-        step: Floats = free @ np.linalg.solve(information, score)
-        return step
+    def maximum(self, start: Iterate, free: Floats) -> Iterate:
+        """Climb until the deviance settles, even if rows that no longer count are still adrift."""
+        for iterate in self.climb(start, free):
+            if iterate.gain < NO_GAIN * self.weights.max():
+                break
+        return iterate
 
-    def _share(self, eta: Floats, change: Floats, deviance: float) -> tuple[float, float]:
-        """Halve the step until it does no harm beyond rounding."""
-        for halvings in range(MOST_HALVINGS):
-            share = 0.5**halvings
-            reached = self.deviance(eta + share * change)
-            if reached <= deviance + 1e-11 * (deviance + self.weights.max()):
-                return share, reached
+    def score(self, mu: Floats) -> Floats:
+        score: Floats = (self.weights * (self.y - mu) / self.scale) @ self.basis
+        return score
+
+    def _step(self, last: Iterate, free: Floats) -> Iterate:
+        """Newton's step, damped as Levenberg's is until it does no harm beyond rounding."""
+        mu = self.family.inverse_link(last.eta)
+        score = self.score(mu) @ free
+        information = free.T @ gram(self.basis, self.root_weights(mu) / self.scale) @ free
+        tolerable = last.deviance + 1e-11 * (last.deviance + self.weights.max())
+        for damping in DAMPINGS:
+            try:
+                solution = np.linalg.solve(
+                    information + damping * np.linalg.norm(score) * np.eye(len(score)), score
+                )
+            except np.linalg.LinAlgError:
+                continue
+            step = free @ solution
+            change = self.basis @ step / self.scale
+            if (deviance := self.deviance(last.eta + change)) <= tolerable:
+                gain = np.inf if damping else abs(float(score @ solution))
+                return Iterate(last.position + step, last.eta + change, deviance, change, gain)
         raise NotConverged

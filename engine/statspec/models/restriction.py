@@ -1,6 +1,5 @@
 """Refits under a linear restriction, from the fit's own q and r."""
 
-from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
@@ -8,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from statspec.arrays import Floats
+from statspec.models.algebra import complement
 from statspec.models.fit import Fit
 from statspec.models.newton import Likelihood
 
@@ -49,7 +49,10 @@ class RestrictedFit:
 
 
 def departure(fit: Fit, restriction: Restriction) -> tuple[Floats, Floats]:
-    """Orthonormal directions that the restriction fixes in the q basis, and the estimate's distance on each."""
+    """Orthonormal directions that the restriction fixes in the q basis, and how far off the estimate is.
+
+    The first j directions span those of the restriction's first j rows.
+    """
     tested, triangle = np.linalg.qr((restriction.matrix @ fit.r_inverse).T)
     gap = restriction.matrix @ fit.coef - restriction.value
     # Reversed, the lower triangle is an upper one, which `solve` back-substitutes without pivoting.
@@ -64,11 +67,14 @@ def likelihood_around(fit: Fit) -> Likelihood:
 def restricted(fit: Fit, restriction: Restriction) -> RestrictedFit:
     """The best fit that obeys the restriction. For a GLM it can raise NotConverged."""
     tested, distance = departure(fit, restriction)
-    free = np.linalg.qr(tested, mode="complete").Q[:, restriction.df :]
+    free = complement(tested)
     move = -tested @ distance
     if fit.family.is_glm:
         model = likelihood_around(fit)
-        best = deque(model.climb(move, free), maxlen=1).pop()
+        # The quadratic approximation is usually close; where it is wild, coefficients near zero are safer.
+        plain = fit.r @ (np.linalg.lstsq(restriction.matrix, restriction.value)[0] - fit.coef)
+        starts = model.at(move), model.at(move + free @ (plain @ free))
+        best = model.maximum(min(starts, key=lambda start: start.deviance), free)
         move, eta, deviance = best.position, best.eta, best.deviance
         mu = fit.family.inverse_link(eta)
         root_weights, residuals = model.root_weights(mu), model.residuals(mu)

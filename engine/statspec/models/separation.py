@@ -10,20 +10,45 @@ from statspec.models.newton import Iterate, Likelihood
 WEIGHTLESS = 1e-11  # of a typical working weight
 
 
-def refuse_separation(model: Likelihood, r: Floats, iterate: Iterate) -> None:
-    """Raise if only rows that are fitted exactly still move, and the other rows cannot stop them."""
-    if np.abs(iterate.change).max() < 0.5:  # a separated row moves by 1 or more at every step
-        return
+def refuse_separation(model: Likelihood, r: Floats, iterate: Iterate, intercept: bool) -> None:
+    """Raise Separated once an iterate shows it. The model's basis times r is the weighted design."""
+    if model.family.name == "logistic" and _splits(model, iterate.eta - model.offset, movable=False):
+        columns = _splitting_columns(model, r, np.linalg.solve(r, iterate.position).astype(float), intercept)
+        raise Separated(columns, np.arange(len(model.y)))
+    if np.abs(iterate.change).max() > 0.5:  # a separated row moves by about 1 or more at every step
+        _refuse_drift(model, r, iterate)
+
+
+def _splits(model: Likelihood, score: Floats, *, movable: bool) -> bool:
+    """Whether the events lie above the other rows: above zero, unless an intercept can move the cut."""
+    lowest, highest = score[model.y > 0].min(initial=np.inf), score[model.y == 0].max(initial=-np.inf)
+    gap = lowest - highest if movable else min(lowest, -highest)
+    return bool(gap > RANK_TOLERANCE * np.abs(score).max())
+
+
+def _splitting_columns(model: Likelihood, r: Floats, coef: Floats, intercept: bool) -> tuple[int, ...]:
+    """Few columns that suffice for complete separation: the strongest, taken until they split the rows."""
+    strength = np.abs(coef[intercept:]) * column_lengths(r[intercept:, intercept:])
+    columns: list[int] = []
+    for column in (np.argsort(-strength) + intercept).tolist():
+        columns.append(column)
+        if _splits(model, model.basis @ (r[:, columns] @ coef[columns]) / model.scale, movable=intercept):
+            break
+    return tuple(sorted(columns)) or (0,)
+
+
+def _refuse_drift(model: Likelihood, r: Floats, iterate: Iterate) -> None:
+    """Quasi-separation: only rows that are fitted exactly still move, and the others cannot stop them."""
     family = model.family
     mu = family.inverse_link(iterate.eta)
     typical = family.variance(family.inverse_link(family.start(model.y.mean(keepdims=True))))
-    misfit = np.maximum(np.abs(model.y - mu), mu * (1 - mu) if family.name == "logistic" else mu) / typical
+    misfit = np.where((model.y == 0) | (family.name == "logistic"), np.abs(model.y - mu), mu) / typical
     if np.max(misfit * iterate.change**2) > WEIGHTLESS:
         return
     exact = misfit < 1000 * WEIGHTLESS
     rest = np.zeros_like(r)
     for rows in row_blocks(*model.basis.shape):
-        rest = np.linalg.qr(np.vstack([rest, model.basis[rows][~exact[rows]]]), mode="r")
+        rest = np.linalg.qr(np.vstack([rest, model.basis[rows][~exact[rows]]])).R
     lengths = column_lengths(r)
     if columns := dependent_columns(rest @ r, lengths):
         _, values, vectors = np.linalg.svd(rest @ r / lengths)
