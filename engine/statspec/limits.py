@@ -27,7 +27,7 @@ REPLICATE_CELLS = 200_000_000  # reps × coefficients kept
 REPORTS = 5_000  # from one for_each
 
 MATH_CHARACTERS = 3_000  # of LaTeX between one pair of dollar signs
-MATH_DEPTH = 24  # of the MathML that it becomes
+MATH_EFFORT = 30_000  # symbols, each counted twice for every group around it
 
 DOWNLOAD_BYTES = 2 * 2**30
 DOWNLOAD_SECONDS = 300  # for one file, from the first request to the last byte

@@ -5,6 +5,7 @@ WeasyPrint unpacks it many times faster.
 """
 
 import sys
+from copy import deepcopy
 from pathlib import Path
 
 from fontTools import subset
@@ -33,10 +34,27 @@ def add_missing_glyphs(font: TTFont) -> None:
     font.setGlyphOrder(font["glyf"].glyphOrder)
 
 
+def seat_accents_on_greek(font: TTFont) -> None:
+    """So that the hat of an estimate sits over its letter."""
+    cmap, outlines = font.getBestCmap(), font["glyf"]
+    lookups = font["GPOS"].table.LookupList.Lookup
+    for table in (getattr(sub, "ExtSubTable", sub) for lookup in lookups for sub in lookup.SubTable):
+        if hasattr(table, "BaseCoverage") and cmap[0x302] in table.MarkCoverage.glyphs:
+            seats = dict(zip(table.BaseCoverage.glyphs, table.BaseArray.BaseRecord, strict=True))
+            for letter in (cmap[ord(greek)] for greek in "αβγδεηθλμπρστφ"):
+                seats[letter] = deepcopy(seats["o"])
+                for anchor in seats[letter].BaseAnchor:
+                    anchor.XCoordinate += (outlines[letter].xMax - outlines["o"].xMax) // 2
+                    anchor.YCoordinate += outlines[letter].yMax - outlines["o"].yMax
+            table.BaseCoverage.glyphs = sorted(seats, key=font.getGlyphID)
+            table.BaseArray.BaseRecord = [seats[glyph] for glyph in table.BaseCoverage.glyphs]
+
+
 for face, suffix in FACES.items():
     font = TTFont(Path(sys.argv[1]) / f"SourceSerif4-{suffix}.ttf", recalcTimestamp=False)
     font.ensureDecompiled()
     add_missing_glyphs(font)
+    seat_accents_on_greek(font)
     options = subset.Options(
         layout_features=FEATURES, name_IDs=NAME_IDS_OF_THE_MAKER, hinting=False, notdef_outline=True
     )

@@ -1,6 +1,7 @@
 """LaTeX mathematics as inline SVG, which needs no script or font and prints as it shows."""
 
 import re
+from itertools import pairwise
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -15,6 +16,7 @@ _MARGIN = 4
 _MACRO = re.compile(r"\\(?:def|let|(?:re)?new(?:command|environment)|DeclareMathOperator)(?![a-zA-Z])")
 _UNESCAPED = re.compile(r"<(?!/?m[a-z]+[ />])|&(?!#x?[0-9A-Fa-f]+;)")  # as latex2mathml leaves them in \text
 _HUGE_LENGTH = re.compile(r"(?<![\d.#])\d{3,}(?![\d%])|\d[eE][+\d]|inf|nan", re.IGNORECASE)
+_ENDS_OF_A_TERM = frozenset(")]}|!′%")
 _COLOUR = re.compile(r"#?\w+")
 
 ziamath.config.svg2 = False  # outlines in place, not symbols with ids
@@ -61,20 +63,32 @@ def _mathml(latex: str, display: bool) -> Element:
         raise _refusal(latex, "its braces do not match")
     if "%" in marks:
         raise _refusal(latex, r"% would hide the rest of its line. Write \% for a percent sign")
-    mathml = tex2mml(latex, inline=not display)
+    mathml = tex2mml(latex.replace("−", "-"), inline=not display)
     root = ElementTree.fromstring(_UNESCAPED.sub(lambda mark: f"&#{ord(mark[0])};", mathml))
-    if _depth(root) > limits.MATH_DEPTH:
+    if _effort(root) > limits.MATH_EFFORT:
         raise _refusal(latex, "it is nested too deeply. Split it up")
     for element in root.iter():
         if re.fullmatch(r"\\[a-zA-Z]+", element.text or ""):
             raise _refusal(latex, f"{element.text} is not a known command")
         if any(_HUGE_LENGTH.search(value) for name, value in element.items() if not name.startswith("math")):
             raise _refusal(latex, "a length in it is too large. Keep lengths below 100")
+        _polish(element)
     return root
 
 
-def _depth(element: Element) -> int:
-    return 1 + max(map(_depth, element), default=0)
+def _effort(element: Element) -> int:
+    """ziamath lays out each row twice, so its time doubles with every level of nesting."""
+    return 1 + (2 if element.tag.endswith(("mrow", "mtd", "msqrt")) else 1) * sum(map(_effort, element))
+
+
+def _polish(element: Element) -> None:
+    """As TeX does: a sign hugs its number, and the hat on one letter is narrow."""
+    for before, sign in pairwise(element):
+        if sign.text == "−" and before.tag.endswith("mo") and before.text not in _ENDS_OF_A_TERM:
+            sign.attrib |= {"form": "prefix", "lspace": "0", "rspace": "0"}
+        if len("".join(before.itertext())) == 1 and sign.text == "\N{COMBINING CIRCUMFLEX ACCENT}":
+            sign.text = "\N{MODIFIER LETTER CIRCUMFLEX ACCENT}"
+            sign.set("stretchy", "false")
 
 
 def _refusal(latex: str, reason: str) -> InputError:

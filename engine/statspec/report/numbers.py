@@ -10,7 +10,7 @@ FIGURE_SPACE, PUNCTUATION_SPACE = "\u2007", "\u2008"  # as wide as a digit, and 
 _RELIABLE_DIGITS = 15  # of a float
 _POSITIONAL = range(-5, 15)  # powers of ten that are written without an exponent
 _CLOSE_POWERS = 2  # values within this many powers of ten share their decimals in a column
-_P_DECIMALS = 4
+_LEAST_P = 0.0001
 _STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: "."}
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _AS_BY_HAND = Context(prec=400, rounding=ROUND_HALF_UP)
@@ -73,21 +73,21 @@ def aligned(texts: Sequence[str]) -> list[str]:
     """Numbers padded with spaces, so that their decimal points line up in a right-aligned column."""
     tails = [_tail(text) for text in texts]
     widest = max(tails, key=len, default="")
-    return [text + widest[len(tail) :] for text, tail in zip(texts, tails, strict=True)]
+    return [
+        text if "×" in text else text + widest[len(tail) :] for text, tail in zip(texts, tails, strict=True)
+    ]
 
 
 def p_value(p: float | None, alpha: float | None = None) -> str:
     """Such as "0.032" or "< 0.0001". Given `alpha`, the text falls on the same side of it as `p`."""
     if p is None or isnan(p):
         return UNDEFINED
-    floor = min(10.0**-_P_DECIMALS, alpha or 1)
+    floor = min(_LEAST_P, alpha or 1)
     if p < floor:
         return f"< {plain(floor)}"
-    for decimals in range(max(3, 1 - _power(p, 2) if p < 10.0**-_P_DECIMALS else 3 + (p < 0.01)), 18):
-        text = fixed(p, decimals)
-        if alpha is None or _side(float(text), alpha) == _side(p, alpha):
-            break
-    return text
+    texts = (fixed(p, decimals) for decimals in range(3 if p >= 0.01 else 4, _RELIABLE_DIGITS))
+    faithful = (t for t in texts if float(t) and (alpha is None or _side(float(t), alpha) == _side(p, alpha)))
+    return next(faithful, plain(p))
 
 
 def p_equals(p: float | None, alpha: float | None = None) -> str:
@@ -100,11 +100,9 @@ def percent(x: float | None, digits: int = 3) -> str:
     """A proportion as a percentage with no trailing zeros. Only exactly 1 is "100%"."""
     if x is None or not isfinite(x):
         return _not_finite(x)
-    for shown in range(max(digits, _power(x, digits) + 3), max(digits, _power(x, digits) + 3) + 12):
-        rounded = _significant(100 * x, shown)
-        if rounded != 100:
-            break
-    return f"{plain(float(rounded))}%"
+    fewest = max(digits, _power(100 * x, digits) + 1)
+    roundings = (_significant(100 * x, shown) for shown in range(fewest, fewest + _RELIABLE_DIGITS))
+    return f"{plain(float(next((r for r in roundings if r != 100), 100)))}%"
 
 
 def stars(p: float | None) -> str:
@@ -150,7 +148,7 @@ def _shared_decimals(sizes: Sequence[float], digits: int) -> Callable[[float | N
 
 
 def _tail(text: str) -> str:
-    """Spaces as wide as the decimal point and the decimals. Exponents and dashes are not lined up."""
+    """Spaces as wide as the decimal point and the decimals."""
     decimals = text.partition(".")[2]
     return PUNCTUATION_SPACE + FIGURE_SPACE * len(decimals) if decimals.isdecimal() else ""
 

@@ -1,12 +1,17 @@
 """HTML to PDF through WeasyPrint, which is slow to import and needs the system's Pango."""
 
+import gc
 import io
 import os
 import shutil
 import sys
 import warnings
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from functools import cache
+from typing import Any
+
+from statspec.report.assets import FONT_FACES, font_css, font_file
 
 _INSTALL_PANGO = {
     "apt-get": "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0",
@@ -25,12 +30,22 @@ def to_pdf(html: str) -> bytes:
     """The same bytes for the same page. Nothing is fetched but `data:` URLs."""
     if obstacle := pdf_obstacle():
         raise PdfUnavailable(obstacle)
-    from weasyprint import HTML, URLFetcher
+    from weasyprint import HTML
+    from weasyprint.urls import URLFetcher, URLFetcherResponse
 
-    # fontTools stamps a font with this time whenever WeasyPrint unpacks or subsets one.
-    os.environ.setdefault("SOURCE_DATE_EPOCH", "0")
-    pdf: bytes = HTML(string=html, url_fetcher=URLFetcher(allowed_protocols={"data"})).write_pdf()
-    return pdf
+    fonts = {_font_url(face): font_file(face) for face in FONT_FACES}
+
+    class Fetcher(URLFetcher):  # type: ignore[misc]
+        def fetch(self, url: str, headers: Any = None) -> Any:
+            if url in fonts:
+                return URLFetcherResponse(url, fonts[url].read_bytes())
+            return super().fetch(url, headers)
+
+    page = html.replace(
+        font_css(), font_css(_font_url)
+    )  # parsing embedded fonts would add a tenth to the time
+    with _printing():
+        return bytes(HTML(string=page, url_fetcher=Fetcher(allowed_protocols={"data"})).write_pdf())
 
 
 @cache
@@ -42,6 +57,22 @@ def pdf_obstacle() -> str | None:
     except OSError:
         return f"a PDF needs the Pango library, which is missing. Install it with: {_install_line()}"
     return None
+
+
+def _font_url(face: str) -> str:
+    return f"data:,{face}"
+
+
+@contextmanager
+def _printing() -> Iterator[None]:
+    with ExitStack() as undo:
+        if "SOURCE_DATE_EPOCH" not in os.environ:  # else fontTools stamps each font with the time
+            os.environ["SOURCE_DATE_EPOCH"] = "0"
+            undo.callback(os.environ.pop, "SOURCE_DATE_EPOCH", None)
+        if gc.isenabled():  # the layout lives to the end, so looking for garbage only costs time
+            gc.disable()
+            undo.callback(gc.enable)
+        yield
 
 
 def _install_line() -> str:

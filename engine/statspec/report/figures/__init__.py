@@ -1,1 +1,1 @@
-"""Figures: `plot` describes them and `easel` draws them. Nothing is imported here, so an easel starts early."""
+"""Figures: `plot` describes them and `easel` draws them. Empty, so that an easel starts early."""

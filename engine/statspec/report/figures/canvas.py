@@ -3,7 +3,6 @@
 There is no Axes, whose ticks and legend would cost several times as much as all the rest.
 """
 
-from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -89,6 +88,6 @@ class Canvas:
 
     def _add(self, outlines: Floats, **paint: Any) -> None:
         if outlines.size:
-            codes: Sequence[Any] = [Path.MOVETO] + [Path.LINETO] * (outlines.shape[1] - 1)
+            codes = [Path.MOVETO] + [Path.LINETO] * (outlines.shape[1] - 1)
             path = Path(outlines.reshape(-1, 2), np.tile(codes, len(outlines)))
             self._figure.add_artist(PathPatch(path, transform=self._points, **paint))

@@ -4,7 +4,7 @@ import unicodedata
 from bisect import bisect_right
 from functools import cache
 
-from fontTools.ttLib import TTFont
+from fontTools.ttLib import TTFont  # type: ignore[import-untyped]
 
 from statspec.report.assets import font_file
 from statspec.report.figures.style import SMALL_TYPE

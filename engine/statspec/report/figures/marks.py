@@ -109,7 +109,7 @@ def _cloud(frame: Frame, cloud: plot.Cloud, look: Look) -> None:
         rows, edges = np.nonzero(np.diff(counts >= least, prepend=False, append=False))
         heights, starts, ends = y[rows[::2]], x[edges[::2]].round(1), x[edges[1::2] - 1].round(1) + 0.1
         frame.canvas.stroke(
-            shapes((starts, heights), (ends, heights)), look.colour, 2.2, 0.45 if least == 1 else 0.3
+            shapes((starts, heights), (ends, heights)), look.colour, 2.2, 0.42 if least == 1 else 0.17
         )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import cos, radians, sin
 
 import matplotlib
@@ -74,10 +75,13 @@ def _panel(plot: Plot) -> str:
 
 
 def _title(axis: Axis, factor: str, room: float) -> list[str]:
+    """A long label is cut, but never the factor."""
     label = lettering.tidy(axis.label)
-    return lettering.fitted(
-        f"{label} ({factor})" if label and factor else label or factor, room, 2, TITLE_TYPE
-    )
+    if not (label and factor):
+        return lettering.fitted(label or factor, room, 2, TITLE_TYPE)
+    if lettering.width(whole := f"{label} ({factor})", TITLE_TYPE) <= room:
+        return [whole]
+    return [lettering.shortened(label, room, TITLE_TYPE), f"({factor})"]
 
 
 def _x_labels(axis: Axis, span: Span, left: float, right: float, height: float) -> Labels:
@@ -87,9 +91,11 @@ def _x_labels(axis: Axis, span: Span, left: float, right: float, height: float) 
         title = _title(axis, ticks.factor, length + _EDGE)
         return Labels(ticks.values, [[text] for text in ticks.texts], LEADING - 2, title)
     ticks, title = thinned(axis.categories, length, 1.4 * SMALL_TYPE), _title(axis, "", length + _EDGE)
-    room = length / len(ticks.values) - 3
-    lines = [lettering.wrapped(text, room, 2) for text in ticks.texts]
-    if all(lettering.width(line) <= room for label in lines for line in label):
+    room = length / len(ticks.values)
+    lines = [lettering.wrapped(text, room - 3, 2) for text in ticks.texts]
+    widths = [max(map(lettering.width, label), default=0) for label in lines]
+    crowded = any((a + b) / 2 > room - 3 for a, b in pairwise([room - 2 * _EDGE, *widths, room - 2 * _EDGE]))
+    if len(ticks.values) == len(axis.categories) and not crowded:
         return Labels(ticks.values, lines, LEADING * max(map(len, lines)) - 2, title)
     to_edge = (Scale(*span, left, right)(ticks.values) - 4) / cos(radians(_SLANT))
     texts = [lettering.shortened(t, min(r, 0.36 * height)) for t, r in zip(ticks.texts, to_edge, strict=True)]

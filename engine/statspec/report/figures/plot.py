@@ -6,7 +6,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from statspec.arrays import Flags, Floats, Integers
+from statspec.arrays import Floats, Integers
+from statspec.parallel import spans
 
 Size = Literal["wide", "half", "third"]
 Tone = Literal["data", "fit", "alert", "muted"] | int  # a number is a group: a colour, marker and dash
@@ -14,6 +15,7 @@ Tone = Literal["data", "fit", "alert", "muted"] | int  # a number is a group: a 
 MOST_POINTS = 2_500  # more are binned
 GRID_COLUMNS, GRID_ROWS = 240, 100
 MOST_OUTLIERS = 60  # of one box
+_BLOCK = 2**16  # points binned at a time, which then stay in the processor's cache
 WHISKER_REACH = 1.5  # in interquartile ranges
 
 
@@ -129,17 +131,17 @@ class Plot:
 def scatter(x: ArrayLike, y: ArrayLike, tone: Tone = "data", label: str = "") -> Points | Cloud:
     """The points themselves, or their counts on a grid if they are many. A lone point stays visible."""
     xs, ys = np.asarray(x, float), np.asarray(y, float)
-    finite: Flags = np.isfinite(xs) & np.isfinite(ys)
-    if not finite.all():
-        xs, ys = xs[finite], ys[finite]
-    if len(xs) <= MOST_POINTS:
+    if len(xs) > MOST_POINTS and np.isfinite(ends := [xs.min(), xs.max(), ys.min(), ys.max()]).all():
+        x_grid, y_grid = np.linspace(ends[0], ends[1], GRID_COLUMNS), np.linspace(ends[2], ends[3], GRID_ROWS)
+        counts = np.zeros(GRID_ROWS * GRID_COLUMNS, np.intp)
+        for block in spans(len(xs), _BLOCK):
+            cells = _nearest(ys[block], y_grid) * GRID_COLUMNS + _nearest(xs[block], x_grid)
+            counts += np.bincount(cells, minlength=len(counts))
+        return Cloud(x_grid, y_grid, counts.reshape(GRID_ROWS, GRID_COLUMNS), tone=tone, label=label)
+    finite = np.isfinite(xs) & np.isfinite(ys)
+    if finite.all():
         return Points(xs, ys, tone=tone, label=label)
-    x_grid, columns = _snapped(xs, GRID_COLUMNS)
-    y_grid, cells = _snapped(ys, GRID_ROWS)
-    cells *= GRID_COLUMNS
-    cells += columns
-    counts = np.bincount(cells, minlength=GRID_ROWS * GRID_COLUMNS).reshape(GRID_ROWS, GRID_COLUMNS)
-    return Cloud(x_grid, y_grid, counts, tone=tone, label=label)
+    return scatter(xs[finite], ys[finite], tone, label)
 
 
 def boxes(values: ArrayLike, codes: ArrayLike, count: int, tone: Tone = "data", label: str = "") -> Boxes:
@@ -160,14 +162,15 @@ def _box(position: int, ordered: Floats) -> Box:
     start, stop = ordered.searchsorted(lower - reach), ordered.searchsorted(upper + reach, "right")
     outliers = np.concatenate([ordered[:start], ordered[stop:]])
     if len(outliers) > MOST_OUTLIERS:
-        outliers = outliers[np.unique(_snapped(outliers, MOST_OUTLIERS)[1], return_index=True)[1]]
+        places = _nearest(outliers, np.linspace(outliers[0], outliers[-1], MOST_OUTLIERS))
+        outliers = outliers[np.union1d(np.unique(places, return_index=True)[1], -1)]
     return Box(position, ordered[start], lower, median, upper, ordered[stop - 1], outliers)
 
 
-def _snapped(values: Floats, steps: int) -> tuple[Floats, Integers]:
-    """An even grid from the least value to the greatest, and each value's nearest place on it."""
-    low, high = values.min(), values.max()
-    places = values - low
-    places /= (high - low) / (steps - 1) or 1
+def _nearest(values: Floats, grid: Floats) -> Integers:
+    """Each value's place on an even grid that spans them all."""
+    places: Floats = values - grid[0]
+    places /= grid[-1] - grid[0] or 1
+    places *= len(grid) - 1
     places += 0.5
-    return np.linspace(low, high, steps), places.astype(np.intp)
+    return places.astype(np.intp)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
 from math import ceil, floor, log10
 
 import numpy as np
@@ -35,7 +34,7 @@ class Scale:
     end: float
 
     def __call__(self, values: ArrayLike) -> Floats:
-        given = np.asarray(values, float)
+        given: Floats = np.asarray(values, float)
         return self.start + (given - self.low) / (self.high - self.low) * (self.end - self.start)
 
     def clipped(self, values: ArrayLike) -> Floats:
@@ -65,7 +64,7 @@ def span_of(axis: Axis, shown: Iterable[ArrayLike], grounded: bool = False) -> S
     size = max(abs(least), abs(most))
     margin = _MARGIN * (most - least)
     if not most - least > max(_FLAT * size, _SMALLEST):
-        margin = 2 if axis.dates else max(size / 10, axis.whole) if size > _SMALLEST else 1
+        margin = max(size / 1e6, 2) if axis.dates else max(size / 10, axis.whole) if size > _SMALLEST else 1
         fixed_high = None
     low = least if fixed_low is not None or (grounded and least == 0) else least - margin
     return low, most if fixed_high is not None else most + margin
@@ -78,8 +77,10 @@ def ticks_of(axis: Axis, span: Span, length: float, across: bool) -> Ticks:
     dated = axis.dates and max(map(abs, span)) < _CALENDAR_DAYS
     for bins in range(min(9, round(length / (24 if across else 18)) + 1), 0, -1):
         ticks = _date_ticks(span, bins) if dated else _number_ticks(span, bins, axis.whole)
-        needed = max(map(lettering.width, ticks.texts), default=0) + 10 if across else 16
-        if all((b - a) / (span[1] - span[0]) * length >= needed for a, b in pairwise(ticks.values)):
+        needed = max(map(lettering.width, ticks.texts), default=0) + 8 if across else 16
+        # A text at the right end is moved in, to stay on the canvas.
+        places = np.minimum(Scale(*span, 0, length)(ticks.values), length + 8 - across * needed / 2)
+        if (np.diff(places) >= needed).all():
             return ticks
     return Ticks(ticks.values[:1], ticks.texts[:1], ticks.factor)
 

@@ -1,7 +1,7 @@
 """A matplotlib renderer whose SVG can stand many times in one page.
 
-matplotlib's own writes ids, a global stylesheet and an element for each point: ten times the bytes, and as
-much longer to print.
+matplotlib's own writes ids, a global stylesheet and an element for each point: heavy in a page,
+and slow to print.
 """
 
 from html import escape
@@ -47,7 +47,9 @@ class SvgRenderer(RendererBase):
         self, gc: GraphicsContextBase, path: Path, transform: Transform, rgbFace: Any = None
     ) -> None:
         if clip := gc.get_clip_rectangle():
-            path = path.cleaned(transform, remove_nans=True, clip=tuple(clip.extents), simplify=True)
+            path = path.cleaned(
+                transform, remove_nans=True, clip=(clip.x0, clip.y0, clip.x1, clip.y1), simplify=True
+            )
         else:
             path = path.transformed(transform)
         codes = np.asarray(path.codes)
@@ -72,16 +74,14 @@ class SvgRenderer(RendererBase):
         x, y = mtext.get_transform().transform(mtext.get_position())
         x, y = round(x), round(self._height - y)
         turn = f' transform="rotate({-angle:g} {x} {y})"' if angle else ""
-        self._elements.append(
-            f'<text x="{x}" y="{y}" font-size="{self.points_to_pixels(prop.get_size()):g}"'
-            f"{_paint('fill', gc.get_rgb())}{_ANCHORS[mtext.get_horizontalalignment()]}{turn}>{escape(s)}</text>"
-        )
+        anchor, size = _ANCHORS[mtext.get_horizontalalignment()], self.points_to_pixels(prop.get_size())
+        look = f'font-size="{size:g}"{_paint("fill", gc.get_rgb())}{anchor}{turn}'
+        self._elements.append(f'<text x="{x}" y="{y}" {look}>{escape(s)}</text>')
 
     def _stroke(self, gc: GraphicsContextBase) -> str:
-        dashes = " ".join(f"{self.points_to_pixels(length):g}" for length in gc.get_dashes()[1] or ())
-        stroke = (
-            f'{_paint("stroke", gc.get_rgb())} stroke-width="{self.points_to_pixels(gc.get_linewidth()):.3g}"'
-        )
+        dashes = " ".join(f"{n:g}" for n in self.points_to_pixels(np.array(gc.get_dashes()[1] or ())))
+        width = self.points_to_pixels(gc.get_linewidth())
+        stroke = f'{_paint("stroke", gc.get_rgb())} stroke-width="{width:.3g}"'
         return f'{stroke} stroke-dasharray="{dashes}"' if dashes else stroke
 
 
