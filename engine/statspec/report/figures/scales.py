@@ -77,9 +77,9 @@ def ticks_of(axis: Axis, span: Span, length: float, across: bool) -> Ticks:
     dated = axis.dates and max(map(abs, span)) < _CALENDAR_DAYS
     for bins in range(min(9, round(length / (24 if across else 18)) + 1), 0, -1):
         ticks = _date_ticks(span, bins) if dated else _number_ticks(span, bins, axis.whole)
-        needed = max(map(lettering.width, ticks.texts), default=0) + 8 if across else 16
+        needed = max(map(lettering.width, ticks.texts), default=0) + 12 if across else 16
         # A text at the right end is moved in, to stay on the canvas.
-        places = np.minimum(Scale(*span, 0, length)(ticks.values), length + 8 - across * needed / 2)
+        places = np.minimum(Scale(*span, 0, length)(ticks.values), length + 10 - across * needed / 2)
         if (np.diff(places) >= needed).all():
             return ticks
     return Ticks(ticks.values[:1], ticks.texts[:1], ticks.factor)
