@@ -4,16 +4,24 @@ Small matrices are stacked along their last axis, so that each step runs along a
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
-from statspec.arrays import Floats
+from statspec.arrays import Floats, Integers
 from statspec.parallel import spans
 from statspec.resampling.streams import Counts
 
 _SINGULAR = 1e-10  # an eigenvalue below this, in a matrix that should be near the identity
 _WIDE = 64
-_CELLS_AT_ONCE = 2**17
+_TILE_CELLS = 2**16
+_CELLS_AT_ONCE = 2**18
+
+
+def tiles(block: Floats | Counts) -> list[slice]:
+    """Runs of rows of the data for a (reps × n) block, short enough for temporaries to stay in the cache."""
+    reps, n = block.shape
+    return spans(n, max(256, _TILE_CELLS // reps))
 
 
 def weighted_grams(parts: Sequence[Floats], weights: Floats | Counts) -> Floats:
@@ -22,14 +30,11 @@ def weighted_grams(parts: Sequence[Floats], weights: Floats | Counts) -> Floats:
     # Outer products pay only if they are short, and many replicates share them.
     if width > min(_WIDE, 2 * reps):
         return np.stack([_gram(parts, row, width) for row in weights]).T
-    upper = np.triu_indices(width)
-    packed = np.zeros((len(upper[0]), reps))
+    packed = np.zeros((width * (width + 1) // 2, reps))
     for rows in spans(n, max(256, _CELLS_AT_ONCE // max(packed.shape))):
         columns = np.vstack([part[rows].T for part in parts])
         packed += _outer_products(columns) @ weights[:, rows].astype(float, copy=False).T
-    place = np.empty((width, width), dtype=np.intp)
-    place[upper] = place.T[upper] = np.arange(len(packed))
-    return packed[place]
+    return packed[_places(width)]
 
 
 def solve_each(grams: Floats, sides: Floats) -> Floats:
@@ -50,6 +55,14 @@ def solve_each(grams: Floats, sides: Floats) -> Floats:
         solution[:, j] -= np.einsum("kr,mkr->mr", work[j + 1 : size, j], solution[:, j + 1 :])
         solution[:, j] /= work[j, j]
     return solution
+
+
+@cache
+def _places(width: int) -> Integers:
+    """Where each cell of a symmetric matrix lies in its packed upper triangle."""
+    upper, places = np.triu_indices(width), np.empty((width, width), dtype=np.intp)
+    places[upper] = places.T[upper] = np.arange(len(upper[0]))
+    return places
 
 
 def _outer_products(columns: Floats) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from statspec.arrays import Floats, Integers
 from statspec.models import Fit, Restriction
-from statspec.resampling.batched import weighted_grams
+from statspec.resampling.batched import tiles, weighted_grams
 from statspec.resampling.statistic import Statistic, standardized, tested_directions
 
 
@@ -24,8 +24,9 @@ def freedman_lane(fit: Fit, rows: Integers) -> Callable[[Restriction], Statistic
         def under(orders: Integers) -> Floats:
             errors = null_residuals.take(orders, mode="wrap")
             moves = errors @ q
-            errors -= moves @ q.T
-            meats = weighted_grams([inflated], np.square(errors, out=errors))
+            for tile in tiles(errors):
+                np.square(errors[:, tile] - moves @ q[tile].T, out=errors[:, tile])
+            meats = weighted_grams([inflated], errors)
             return standardized(directions.T @ moves.T, meats, typical)
 
         meat = weighted_grams([inflated], residuals[None] ** 2)

@@ -1,10 +1,13 @@
-"""Newton's method for a GLM on a block of case resamples, from the estimate on the whole sample."""
+"""Newton's method for a GLM on a block of case resamples, from the estimate on the whole sample.
+
+A move is an estimate less that one, in the q basis.
+"""
 
 import numpy as np
 
 from statspec.arrays import Floats
 from statspec.models import Fit
-from statspec.resampling.batched import solve_each, weighted_grams
+from statspec.resampling.batched import solve_each, tiles, weighted_grams
 from statspec.resampling.streams import Counts
 
 _MOST_STEPS = 50
@@ -13,47 +16,64 @@ _SAFE = 1.0  # in these families, a step that changes none by more than this can
 
 
 def newton_moves(fit: Fit, counts: Counts) -> Floats:
-    """Each resample's estimate less the fit's, in the q basis; NaN if singular, separated or unconverged.
+    """Each resample's move; NaN if it is singular, separated or unconverged.
 
     Under separation the steps never shrink, and the information fades until it is singular.
     """
-    moves = np.zeros((len(counts), fit.p))
-    active, weights = np.arange(len(counts)), counts.astype(float)
-    eta = fit.linear_predictor[None]
+    moves, active = np.zeros((len(counts), fit.p)), np.arange(len(counts))
+    at = moves[:1]  # all start from one place
     for _ in range(_MOST_STEPS):
-        residuals, curvature = derivatives(fit, eta)
-        scores = fit.q.T @ (weights * residuals).T
-        steps = solve_each(weighted_grams([fit.q], weights * curvature), scores[None])[0].T
-        change = steps @ fit.q.T
-        change /= fit.row_scale
-        reach = np.maximum(change.max(axis=1), -change.min(axis=1))
-        shares = _harmless_shares(fit, weights, np.broadcast_to(eta, change.shape), change, reach)
-        moves[active] += shares[:, None] * steps
-        change[shares < 1] *= shares[shares < 1, None]
-        eta = np.add(change, eta, out=change)
+        scores, information = derivatives(fit, counts, at)
+        steps = solve_each(information, scores[None])[0].T
+        reach = np.max([np.abs(_change(fit, steps, rows)).max(axis=1) for rows in tiles(counts)], axis=0)
+        moves[active] += _harmless(fit, counts, moves[active], steps, reach)
         going = reach > _SETTLED
-        if not going.any():
-            return moves
-        if not going.all():
-            active, weights, eta = active[going], weights[going], eta[going]
+        active, counts = active[going], counts[going]
+        if not active.size:
+            break
+        at = moves[active]
     moves[active] = np.nan
     return moves
 
 
-def derivatives(fit: Fit, eta: Floats) -> tuple[Floats, Floats]:
-    """What multiplies a row of q in the score, and its outer product in the information."""
-    mu = fit.family.inverse_link(eta)
-    scale = fit.prior_weights / fit.row_scale
-    return (fit.y - mu) * scale, fit.family.variance(mu) * (scale / fit.row_scale)
+def derivatives(fit: Fit, counts: Counts, moves: Floats) -> tuple[Floats, Floats]:
+    """Each resample's score (p × reps) and information (p × p × reps) after its move."""
+    scores, information = np.zeros((fit.p, len(counts))), np.zeros((fit.p, fit.p, len(counts)))
+    for rows in tiles(counts):
+        mu, design = means(fit, moves, rows), fit.q[rows] / fit.row_scale[rows, None]
+        weights = counts[:, rows] * fit.prior_weights[rows]
+        scores += design.T @ (weights * (fit.y[rows] - mu)).T
+        weights *= fit.family.variance(mu)
+        information += weighted_grams([design], weights)
+    return scores, information
 
 
-def _harmless_shares(fit: Fit, weights: Floats, eta: Floats, change: Floats, reach: Floats) -> Floats:
-    """Halve each long step until it lowers the deviance."""
-    shares, risky = np.ones(len(reach)), np.flatnonzero(reach > _SAFE)
+def means(fit: Fit, moves: Floats, rows: slice = slice(None)) -> Floats:
+    return fit.family.inverse_link(_predictor(fit, moves, rows))
+
+
+def _harmless(fit: Fit, counts: Counts, moves: Floats, steps: Floats, reach: Floats) -> Floats:
+    """The steps, each long one halved until it lowers the deviance."""
+    shares, risky = np.ones(len(steps)), np.flatnonzero(reach > _SAFE)
     while risky.size:
-        before = fit.family.unit_deviance(fit.y, eta[risky])
-        after = fit.family.unit_deviance(fit.y, eta[risky] + shares[risky, None] * change[risky])
-        risky = risky[(weights[risky] * (after - before)) @ fit.prior_weights > 0]
+        before, after = moves[risky], moves[risky] + shares[risky, None] * steps[risky]
+        risky = risky[_deviances(fit, counts[risky], after) > _deviances(fit, counts[risky], before)]
         shares[risky] /= 2
         risky = risky[shares[risky] * reach[risky] > _SAFE]
-    return shares
+    return shares[:, None] * steps
+
+
+def _deviances(fit: Fit, counts: Counts, moves: Floats) -> Floats:
+    deviances = np.zeros(len(counts))
+    for rows in tiles(counts):
+        parts = fit.family.unit_deviance(fit.y[rows], _predictor(fit, moves, rows))
+        deviances += (counts[:, rows] * parts) @ fit.prior_weights[rows]
+    return deviances
+
+
+def _predictor(fit: Fit, moves: Floats, rows: slice) -> Floats:
+    return _change(fit, moves, rows) + fit.linear_predictor[rows]
+
+
+def _change(fit: Fit, moves: Floats, rows: slice) -> Floats:
+    return moves @ (fit.q[rows].T / fit.row_scale[rows])

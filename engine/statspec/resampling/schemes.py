@@ -8,7 +8,7 @@ import numpy as np
 from statspec.arrays import Floats, Integers
 from statspec.models import Fit
 from statspec.resampling.batched import solve_each, weighted_grams
-from statspec.resampling.newton import derivatives, newton_moves
+from statspec.resampling.newton import derivatives, means, newton_moves
 from statspec.resampling.sizes import block_size, counts_block_size
 from statspec.resampling.streams import Block
 from statspec.resampling.units import Units
@@ -56,8 +56,9 @@ class Cases:
             return Resample(rows, fit.y[rows])
 
         def variances(directions: Floats, chosen: Integers) -> Iterator[Floats]:
-            residuals, curvature = derivatives(fit, fit.linear_predictor + moves @ fit.q.T / fit.row_scale)
-            solved = solve_each(weighted_grams([fit.q], counts * curvature), directions[..., None])
+            residuals = (fit.y - means(fit, moves)) * (fit.prior_weights / fit.row_scale)
+            _, information = derivatives(fit, counts, moves)
+            solved = solve_each(information, directions[..., None])
             repeats = resamples.counts.astype(float)
             correction = units.correction(counts.sum(axis=1, dtype=float), fit.p)
             for j in chosen:

@@ -2,8 +2,8 @@
 
 _MOST_DEFAULT_REPS = 10_000
 _FEWEST_DEFAULT_REPS = 1_000
-_DEFAULT_WORK = 40_000_000_000  # about two seconds on two cores
-_BLOCK_WORK = _DEFAULT_WORK // 12
+_DEFAULT_WORK = 30_000_000_000  # about two seconds on two cores
+_BLOCK_WORK = _DEFAULT_WORK // 10
 
 
 def default_reps(n: int, p: int) -> int | None:

@@ -98,9 +98,8 @@ def null_tests(
                     if not np.isnan(statistic.observed):
                         yield i, statistic
 
-    held = 3 if chosen.name in ("freedman-lane", "shuffle-response") else fit.p
     waiting = statistics()
-    while group := dict(islice(waiting, max(1, _CELLS_HELD // (fit.n * held)))):
+    while group := dict(islice(waiting, max(1, _CELLS_HELD // (fit.n * fit.p)))):
         nulls, first_draws = _simulate(chosen, list(group.values()), draws, step)
         for (i, statistic), null in zip(group.items(), nulls, strict=True):
             side = alternative if restrictions[i].df == 1 else "two-sided"
