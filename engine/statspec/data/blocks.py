@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain, pairwise
 
 from statspec import limits
 from statspec.data.source import Source
@@ -46,9 +47,9 @@ def wrong_encoding(source: Source, encoding: str) -> InputError:
 
 def blocks(source: Source, encoding: str) -> Iterator[bytes]:
     pending = b""
-    for chunk in _as_utf8(source, encoding):
-        chunk = chunk.replace(b"\0", b"")
-        cut = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
+    for chunk, following in pairwise(chain(_as_utf8(source, encoding), [None])):
+        chunk = chunk.replace(b"\0", b"").replace(b"\x1a", b"")  # padding, and the end mark of DOS
+        cut = (chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1) if following else len(chunk)
         block = b"".join((pending, memoryview(chunk)[:cut]))
         in_quotes = b'"' in block and block.count(b'"') % 2 and len(block) < limits.DATA_LINE_BYTES
         if cut and not in_quotes:

@@ -7,11 +7,8 @@ import numpy as np
 import pandas as pd
 
 from statspec.arrays import Integers
-from statspec.data.cells import labels_of, per_row
 from statspec.data.names import find_name, is_unnamed
 from statspec.data.new_rows import Recipe, typed_like
-from statspec.formula.evaluation import Scope
-from statspec.formula.vectors import to_series
 from statspec.problems import InputError, Notice, Problem, Problems, counted
 
 
@@ -50,8 +47,7 @@ class Dataset:
     def ids(self, positions: Integers | Sequence[int]) -> list[str] | None:
         if self.labels is None:
             return None
-        chosen = self.labels.iloc[np.asarray(positions, np.intp)]
-        return [str(label) for label in per_row(chosen, np.array(labels_of(chosen), object), "")]
+        return ["" if pd.isna(label) else label for label in self.labels.iloc[np.asarray(positions, np.intp)]]
 
     def take(self, positions: Integers | Sequence[int]) -> "Dataset":
         chosen = np.asarray(positions, np.intp)
@@ -75,6 +71,9 @@ class Dataset:
             columns={**self.columns, name: column},
             faults=faults if fault is None else faults | {name: fault.problems},
         )
+
+    def with_notice(self, code: str, message: str) -> "Dataset":
+        return replace(self, notices=(*self.notices, Notice(code, message)))
 
     def to_frame(self) -> pd.DataFrame:
         """The file's own columns, as they were before `derive`."""
@@ -110,8 +109,7 @@ class Dataset:
             else self._new_cell(source, given)
             for source, like in recipe.inputs.items()
         }
-        scope = Scope(Dataset("the new row", np.ones(1, np.intp), inputs, list(inputs)), recipe.memory)
-        return to_series(scope.operand(recipe.expression.tree))
+        return recipe.apply(Dataset("the new row", np.ones(1, np.intp), inputs, list(inputs)))
 
     def _can_derive(self, name: str, given: Collection[str]) -> bool:
         recipe = self.recipes.get(name)

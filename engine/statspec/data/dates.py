@@ -7,7 +7,10 @@ import numpy as np
 import pandas as pd
 
 _TIME = r"(?:,? \d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?)?"
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_MONTH = (
+    r"(?:(?:jan|febr?)(?:uary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|(?:sept?|nov|dec)(?:ember)?|oct(?:ober)?)\.?"
+)
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _YEAR = r"\d\d(?:\d\d)?"
 _ISO = r"\d{4}-\d\d-\d\d(?:[T ]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?(?:Z|UTC|[+-]\d\d:?(?:\d\d)?))?)?"
@@ -71,4 +74,4 @@ def _days(days: Sequence[str], order: str) -> np.ndarray:
 
 def _times(clocks: Sequence[str]) -> np.ndarray:
     stamps = pd.to_datetime([f"1970-01-01 {clock}" for clock in clocks], format="mixed", errors="coerce")
-    return stamps.to_numpy("datetime64[us]") - np.datetime64(0, "us")
+    return stamps.to_numpy("datetime64[us]").view("timedelta64[us]")

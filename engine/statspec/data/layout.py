@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from statspec.data.cells import is_placeholder, quoted
+from statspec.data.cells import is_placeholder, quoted, tidy
 from statspec.data.names import column_names
 from statspec.data.numbers import decimal_mark, is_numeric, mostly_numeric
 from statspec.data.request import Request
 from statspec.problems import InputError, Notice, Problem, counted, listing
 
+SPACES = " "
 SAMPLE_ROWS = 200
 _HEADER_ROWS = 100
 _ROWS_TO_JUDGE = 12
@@ -64,29 +65,32 @@ class Layout:
         """The file's mark, judged from the sample and from those columns that are known whole."""
         used, others = list[Sequence[str]](), list[Sequence[str]]()
         for place, name in enumerate(self.names):
-            is_used = request.names(name) or not request.wanted
-            (used if is_used else others).append(whole_columns.get(place) or self.cells(place))
-        if request.everything:
-            used, others = [*used, *others], []
+            (used if request.keeps(name) else others).append(whole_columns.get(place) or self.cells(place))
         return request.spec.decimal or decimal_mark(used, others, self.view)
 
 
-def find_layout(views: Mapping[str, list[Row]], request: Request, file: str, view_key: str) -> Layout:
+def find_layout(
+    views: Mapping[str, list[Row]], request: Request, file: str, are_sheets: bool = False
+) -> Layout:
     """The best header among the views: one file under several delimiters, or several sheets."""
     candidates = [
-        (evidence, view, place) for view, rows in views.items() for evidence, place in _headers(rows, request)
+        (evidence, view, place)
+        for view, rows in views.items()
+        for evidence, place in _headers(rows, view, request)
     ]
     if not candidates:
         if line := request.spec.header_row:
             message = f"line {line} of {file} is empty, so it cannot be the header."
             raise InputError(Problem(message, ("data", "header_row")))
         raise InputError(f"{file} is empty.")
-    best = max(evidence for evidence, _, _ in candidates)
-    tied = [(view, place) for evidence, view, place in candidates if evidence == best]
-    view, place = tied[0]
+    best, view, place = max(candidates, key=lambda c: (c[0], 0 if are_sheets else -views[c[1]][c[2]].line))
     rows = views[view]
-    if best.names_found and best.names_found == len(request.wanted_folded):
-        _refuse_a_tie(views, tied, file, view_key)
+    if are_sheets and best.names_found:
+        _require_one_sheet([sheet for evidence, sheet, _ in candidates if evidence[:2] == best[:2]], file)
+    if best.names_found > 1:
+        _require_one_header(
+            [rows[p].line for evidence, v, p in candidates if (evidence, v) == (best, view)], file
+        )
 
     header, below = rows[place], rows[place + 1 :]
     units = below.pop(0) if below and _is_units(below, request) else None
@@ -94,12 +98,12 @@ def find_layout(views: Mapping[str, list[Row]], request: Request, file: str, vie
     return Layout(view, column_names(_full_header(header.cells, sample, view), file), header, units, sample)
 
 
-def without_notes(rows: list[list[str]]) -> tuple[list[list[str]], list[str]]:
+def without_notes(rows: list[list[str]], width: int) -> tuple[list[list[str]], list[str]]:
     """The rows, and apart from them any remarks below the table, such as "Source: ..."."""
     end = len(rows)
-    while end and _is_note(rows[end - 1]):
+    while end and width > 1 and _is_note(rows[end - 1]):
         end -= 1
-    return rows[:end], ["".join(cells).strip() for cells in rows[end:]]
+    return rows[:end], [tidy("".join(cells)) for cells in rows[end:]]
 
 
 def notes_notices(notes: Sequence[str]) -> tuple[Notice, ...]:
@@ -119,7 +123,7 @@ def _is_note(cells: Sequence[str]) -> bool:
     )
 
 
-def _headers(rows: list[Row], request: Request) -> Iterator[tuple[Evidence, int]]:
+def _headers(rows: list[Row], view: str, request: Request) -> Iterator[tuple[Evidence, int]]:
     line = request.spec.header_row
     for place, row in enumerate(rows if line else rows[:_HEADER_ROWS]):
         found = {cell for cell in row.cells if cell.casefold() in request.wanted_folded}
@@ -127,16 +131,19 @@ def _headers(rows: list[Row], request: Request) -> Iterator[tuple[Evidence, int]
             below = [other.cells for other in rows[place + 1 : place + _ROWS_TO_JUDGE]]
             if place and not line and len(found) == 1 and any(map(is_numeric, row.cells)):
                 found.clear()  # a cell of data that happens to equal a name
+            if view == SPACES and not found and not any(is_numeric(c) for cells in below for c in cells):
+                below = []  # words of prose, or names
             yield _evidence(row.cells, found, below, request), place
 
 
 def _evidence(cells: list[str], found: set[str], below: list[list[str]], request: Request) -> Evidence:
     names = _without_padding(cells)
-    fitting = sum(len(names) <= len(other) <= len(cells) + 1 for other in below)
+    fitting = sum(len(names) <= len(other) <= len(cells) + (len(cells) > 1) for other in below)
     # Under a wrong delimiter every line is one cell, which proves nothing.
     is_table = (len(names) > 1 or bool(found)) and 2 * fitting >= len(below) > 0
+    is_ragged_table = bool(found and below) and all(1 < len(other) <= len(cells) for other in below)
     return Evidence(
-        heads_a_table=is_table or len(found) == len(request.wanted_folded) > 1,
+        heads_a_table=is_table or is_ragged_table or len(found) == len(request.wanted_folded) > 0,
         names_found=len({cell.casefold() for cell in found}),
         spelled_alike=len(found.intersection(request.wanted)),
         fits_the_rows_below=is_table,
@@ -150,18 +157,19 @@ def _without_padding(cells: list[str]) -> list[str]:
     return cells[: max(place for place, cell in enumerate(cells) if cell) + 1]
 
 
-def _refuse_a_tie(views: Mapping[str, list[Row]], tied: list[tuple[str, int]], file: str, key: str) -> None:
-    first_view = tied[0][0]
-    lines = [views[view][place].line for view, place in tied if view == first_view]
+def _require_one_sheet(sheets: list[str], file: str) -> None:
+    if len(names := dict.fromkeys(map(tidy, sheets))) > 1:
+        raise InputError(
+            f"the sheets {listing(map(quoted, names))} of {file} each hold the spec's columns. "
+            f'Choose one, as in "sheet: {next(iter(names))}" under "data".'
+        )
+
+
+def _require_one_header(lines: list[int], file: str) -> None:
     if len(lines) > 1:
         raise InputError(
-            f"lines {listing(lines)} of {file} each hold the column names. If the file holds several tables, "
-            f'keep one; otherwise say which line is the header, as in "header_row: {lines[-1]}" under "data".'
-        )
-    if key == "sheet" and len(tied) > 1:
-        raise InputError(
-            f"the sheets {listing(quoted(view) for view, _ in tied)} of {file} each hold the spec's columns. "
-            f'Choose one, as in "sheet: {first_view}" under "data".'
+            f"the column names of {file} are repeated on line {lines[1]}, after line {lines[0]}. Remove the "
+            f'repeat, or write "header_row: {lines[-1]}" under "data" to read only the last table.'
         )
 
 
@@ -177,7 +185,8 @@ def _full_header(header: list[str], sample: list[list[str]], delimiter: str) -> 
 
 def _are_row_names(sample: list[list[str]], delimiter: str) -> bool:
     first = [cells[0] for cells in sample]
-    if delimiter == "," and all(map(is_numeric, first)):  # or numbers split at a decimal comma
+    has_points = any("." in cell and is_numeric(cell) for cells in sample for cell in cells)
+    if delimiter == "," and not has_points and all(map(is_numeric, first)):  # or split at a decimal comma
         return first == [str(number + 1) for number in range(len(first))] and len(sample[0]) > 2
     return len(set(first)) == len(first)
 

@@ -11,7 +11,7 @@ from statspec.data.cells import labels_of, quoted, tidy
 from statspec.data.numbers import parse_number
 from statspec.data.table import TRUTHS
 from statspec.formula import quote_name
-from statspec.problems import InputError, Problem, listing, suggestion
+from statspec.problems import InputError, Problem, at, listing, suggestion
 from statspec.spec import VariableSpec
 
 
@@ -52,7 +52,8 @@ def arrange_levels(column: pd.Series, name: str, variable: VariableSpec, row_num
             raise InputError(*problems, Problem(message, ("variables", name, "levels")))
         levels = [level for level in listed if level in levels]
     if variable.baseline is not None:
-        baseline = find_level(variable.baseline, levels, name)
+        with at("variables", name, "baseline"):
+            baseline = find_level(variable.baseline, levels, name)
         levels = [baseline, *(level for level in levels if level != baseline)]
     return column.cat.set_categories(pd.Index(levels, dtype=object))
 
@@ -67,8 +68,8 @@ def check_spellings(column: pd.Series, name: str, row_numbers: Integers) -> None
         if (first := seen.setdefault(bare, code)) != code:
             usual, rare, spelled = quoted(levels[first]), quoted(levels[code]), quote_name(name)
             raise InputError(
-                f"column {quoted(name)} has both {usual} and {rare} (row {row_numbers[(codes == code).argmax()]}), "
-                f"which differ only in letter case or form. If they are one level, correct the cell, or write "
+                f"column {quoted(name)} has {usual} and, in row {row_numbers[(codes == code).argmax()]}, "
+                f"{rare}, which differ only in case or form. If they are one, correct the cell, or write "
                 f'{name}: ifelse({spelled} == {rare}, {usual}, {spelled}) under "derive". If they are two, '
                 f'list the "levels" or write "{name}: {{type: category}}" under "variables".'
             )

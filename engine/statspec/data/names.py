@@ -6,11 +6,14 @@ from collections.abc import Collection, Sequence
 
 from statspec import limits
 from statspec.data.cells import quoted, tidy
-from statspec.data.request import folded
 from statspec.problems import InputError, listing, suggestion
 
 ROW_NAMES = "...1"
 _NUMBERED = re.compile(r"(.*)\.\.\.(\d+)")
+
+
+def folded(name: str) -> str:
+    return tidy(name).casefold()
 
 
 def column_names(header: Sequence[str], file: str) -> tuple[str, ...]:
@@ -44,8 +47,8 @@ def find_name(name: str, names: Collection[str], file: str) -> str:
     twins = [found for found in map(_NUMBERED.fullmatch, names) if found and folded(found[1]) == folded(name)]
     if len(twins) > 1:
         raise InputError(
-            f"columns {listing(twin[2] for twin in twins)} of {file} are {'both' if len(twins) == 2 else 'all'} "
-            f"named {quoted(name)}. Rename the duplicate in the file, or choose one by writing "
+            f"the header of {file} has {quoted(name)} more than once, in columns "
+            f"{listing(twin[2] for twin in twins)}. Rename the duplicate in the file, or choose by writing "
             f"{listing((f'`{twin[0]}`' for twin in twins), 'or')}."
         )
     if alike:

@@ -11,8 +11,9 @@ from statspec.data.dates import date_readings
 from statspec.data.levels import find_level
 from statspec.data.numbers import parse_number
 from statspec.data.table import TRUTHS, kind_of
-from statspec.formula import Expression
-from statspec.formula.evaluation import Memory
+from statspec.formula import Columns, Expression
+from statspec.formula.evaluation import Memory, Scope
+from statspec.formula.vectors import to_series
 from statspec.problems import InputError
 
 
@@ -23,6 +24,16 @@ class Recipe:
     expression: Expression
     inputs: Mapping[str, pd.Series]  # without rows: only their types
     memory: Memory
+
+    @staticmethod
+    def of(expression: Expression, columns: Columns) -> "Recipe":
+        scope = Scope(columns)
+        scope.operand(expression.tree)
+        inputs = {name: columns.column(name).iloc[:0].copy() for name in scope.sources(expression.tree)}
+        return Recipe(expression, inputs, scope.memory)
+
+    def apply(self, row: Columns) -> pd.Series:
+        return to_series(Scope(row, self.memory).operand(self.expression.tree))
 
 
 def typed_like(column: pd.Series, name: str, text: str) -> pd.Series:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Collection
 
 from statspec.data.delimited import read_delimited
+from statspec.data.r_files import read_r
 from statspec.data.request import Request
 from statspec.data.source import Source
-from statspec.data.stored import read_parquet, read_r, read_spss, read_stata
+from statspec.data.stored import read_parquet, read_spss, read_stata
 from statspec.data.table import Table
 from statspec.data.workbook import read_workbook
 from statspec.problems import InputError
@@ -20,11 +21,11 @@ _READERS = {
     rb"PAR1[\0-\x1f]": read_parquet,
 }
 _NOT_TABLES = {
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table)": "a web page or XML. If you downloaded it, get the raw file",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table)": "a web page or XML. Get the raw data file",
     rb"version https://git-lfs": 'a Git LFS pointer. Run "git lfs pull" to get the data',
     rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"': "JSON. Save the data as CSV",
     rb"%PDF-|\x89PNG|\xff\xd8\xff|GIF8[79]a": "a PDF or a picture. Save the data as CSV",
-    rb"SQLite format|ARROW1|\x89HDF|\x80[\x02-\x05]|\0{12}|\x28\xb5\x2f\xfd": "in another binary format. Save the data as CSV",
+    rb"SQLite format|ARROW1|\x89HDF|\x80[\x02-\x05]|\0{12}|\x28\xb5\x2f\xfd": "binary. Save the data as CSV",
 }
 
 
@@ -36,13 +37,10 @@ def read_table(
     everything: bool = True,
     numbers: Collection[str] = (),
 ) -> Table:
-    """Read the `wanted` columns, or `everything`. `categories` stay as written; `numbers` lose value labels."""
+    """The `wanted` columns, or `everything`. `categories` stay as written; `numbers` lose value labels."""
     start = next(source.chunks(512), b"")
     for magic, what in _NOT_TABLES.items():
         if re.match(magic, start):
             raise InputError(f"{source.name} is not a table that statspec reads: it is {what}.")
     read = next((reader for magic, reader in _READERS.items() if re.match(magic, start)), read_delimited)
-    table = read(source, Request(spec, wanted, categories, everything, numbers))
-    if not len(table):
-        raise InputError(f"{source.name} has a header but no rows of data.")
-    return table
+    return read(source, Request(spec, wanted, categories, everything, numbers))

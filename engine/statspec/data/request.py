@@ -4,12 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
-from statspec.data.cells import tidy
+from statspec.data.names import ROW_NAMES, folded
 from statspec.spec import DataSpec
-
-
-def folded(name: str) -> str:
-    return tidy(name).casefold()
 
 
 @dataclass(frozen=True)
@@ -28,7 +24,7 @@ class Request:
         return folded(name) in self.wanted_folded
 
     def keeps(self, name: str) -> bool:
-        return self.everything or self.names(name)
+        return self.everything or name == ROW_NAMES or self.names(name)
 
 
 def is_among(name: str, names: Collection[str]) -> bool:

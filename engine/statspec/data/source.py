@@ -5,17 +5,22 @@ import gzip
 import hashlib
 import io
 import lzma
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from statspec import limits
 from statspec.problems import InputError
 
-CHUNK_BYTES = 4 * 2**20
-_UNPACKERS = {b"\x1f\x8b": gzip.open, b"BZh91AY": bz2.open, b"\xfd7zXZ": lzma.open}
+CHUNK_BYTES = 2 * 2**20
+_UNPACKERS: dict[bytes, Callable[..., Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh91AY": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
 
 
 @dataclass(frozen=True)
@@ -62,11 +67,14 @@ class Source:
         for chunk in chunks:
             total += len(chunk)
             if max(total, self.size) > limit:
-                raise InputError(
-                    f"{self.name} is too large: it holds more than the limit of {limit // 2**20:,} MB "
-                    "for a file of its kind and packed size. Save the columns that you need as plain CSV."
-                )
+                raise self.too_large(limit)
             yield chunk
+
+    def too_large(self, limit: int) -> InputError:
+        return InputError(
+            f"{self.name} is too large: it holds more than the limit of {limit // 2**20:,} MB "
+            "for a file of its kind and packed size. Save the columns that you need as plain CSV."
+        )
 
     @contextmanager
     def read_as(self, kind: str) -> Iterator[None]:

@@ -34,7 +34,10 @@ class Table:
     decimal: str | None = "."  # None if in doubt
     form: str = ""
     notices: tuple[Notice, ...] = ()
-    stores_types: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.rows:
+            raise InputError(f"{self.name} has a header but no rows of data.")
 
     def __len__(self) -> int:
         return self.rows
@@ -42,8 +45,9 @@ class Table:
     @property
     def reading(self) -> str:
         """How the file was read, for the report."""
-        comma = " and a decimal comma" if self.decimal == "," else ""
-        sentences = [f"{self.name} was read as {self.form}{comma}."]
+        sentences = [f"{self.name} was read as {self.form}."]
+        if self.decimal == ",":
+            sentences.append("Its decimal mark is a comma.")
         if ROW_NAMES in self.cells and self.cells[ROW_NAMES].notna().any():
             sentences.append("Its first column holds row names.")
         if self.missing:
@@ -58,7 +62,7 @@ class Table:
         return name if name in self.cells else find_name(name, self.names, self.name)
 
     def column(self, name: str, kind: str | None = None) -> pd.Series:
-        """The column as the declared kind, or as what its cells show. A cell that does not fit is an error."""
+        """The column as the declared kind, or as what its cells show. A cell that is neither is refused."""
         name = self.resolve(name)
         column = self._without_missing(self.cells[name])
         if column.dtype != "category":
@@ -79,7 +83,7 @@ class Table:
 
     def _without_missing(self, column: pd.Series) -> pd.Series:
         words = {tidy(word) for word in self.missing}
-        numbers = {_missing_number(word) for word in words} - {None}
+        numbers = {number for number in map(_missing_number, words) if number is not None}
         if column.dtype == float:
             return column.mask(np.isin(column, list(numbers))) if numbers else column
         if column.dtype != "category":
@@ -94,8 +98,6 @@ class Table:
 
     def _holds_numbers(self, column: pd.Series) -> bool:
         labels = labels_of(column)
-        if self.stores_types and labels and all(map(str.isdecimal, labels)):
-            return False  # codes, stored as text on purpose
         numeric = np.array([is_numeric(label) for label in labels], bool)
         if not numeric.any():
             return not labels
@@ -160,9 +162,9 @@ class Table:
         if others:
             cell, place = self._first(name, column, dates != others[0])
             raise InputError(
-                f"{place}, and no date in the column shows whether the day or the month comes first. Say which "
-                f'under "derive", as in {name}: as.Date({quote_name(name)}, "{_day_first(cell)}"), or save the '
-                "dates as 2024-01-31."
+                f"{place}, and no date in the column shows whether the day or the month comes first. Say "
+                f'which under "derive", as in {name}: as.Date({quote_name(name)}, "{_day_first(cell)}"), '
+                "or save the dates as 2024-01-31."
             )
         return pd.Series(per_row(column, dates, "NaT"))
 
@@ -174,6 +176,10 @@ class Table:
     def _place(self, name: str, cell: str, rows: Flags) -> str:
         more = f" (one of {counted(int(rows.sum()), 'such cell')})" if rows.sum() > 1 else ""
         return f"column {quoted(name)} of {self.name} has {quoted(cell)} in row {rows.argmax() + 1}{more}"
+
+
+def last_rows(frame: pd.DataFrame) -> list[list[str]]:
+    return [[tidy(cell_text(cell)) for cell in row] for row in frame.tail(LAST_ROWS).to_numpy(object)]
 
 
 def kind_of(column: pd.Series) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from statspec.data.request import is_among
 from statspec.formula import Expression, Formula, parse_expression, parse_formula
 from statspec.problems import Key, Problems
 from statspec.spec import Spec, Steps
@@ -18,7 +19,7 @@ class Uses:
     filter: Expression | None
     models: dict[Key, Expression | None]  # formulas and weights
     columns: dict[Key, str]  # whose cells are used
-    labels: dict[Key, str]  # which need only exist
+    labels: tuple[str, ...]  # which need only exist
 
     @property
     def has_dot(self) -> bool:
@@ -33,8 +34,13 @@ class Uses:
             names += [source for source in _names(expression) if source not in derived]
             derived.add(name)
         later = [name for expression in (*self.models.values(), self.filter) for name in _names(expression)]
-        later += [*self.columns.values(), *self.labels.values()]
+        later += [*self.columns.values(), *self.labels]
         return list(dict.fromkeys(names + [name for name in later if name not in derived]))
+
+    def reads(self, name: str) -> bool:
+        """Whether the spec needs this column's values, and not only that it exists."""
+        expressions = (*self.derive.values(), *self.models.values(), self.filter)
+        return is_among(name, [*self.columns.values(), *(n for e in expressions for n in _names(e))])
 
     @property
     def spellings(self) -> list[str]:
@@ -64,15 +70,12 @@ def find_uses(spec: Spec, problems: Problems) -> Uses:
         if steps.explore:
             columns[*key, "explore", "by"] = steps.explore.by
             columns |= {(*key, "explore", "columns", n): name for n, name in enumerate(steps.explore.columns)}
-    labels: dict[Key, str] = {("variables", name): name for name in spec.variables}
-    if spec.data.id:
-        labels["data", "id"] = spec.data.id
     return Uses(
         derive=derive,
         filter=parsed(parse_expression, spec.data.filter, "data", "filter"),
         models=models,
         columns={key: name for key, name in columns.items() if name},
-        labels=labels,
+        labels=(*spec.variables, *filter(None, [spec.data.id])),
     )
 
 

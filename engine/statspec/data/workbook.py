@@ -15,7 +15,6 @@ import pandas as pd
 from statspec import limits
 from statspec.data.cells import as_text, cell_text, quoted, tidy
 from statspec.data.layout import SAMPLE_ROWS, Row, find_layout, notes_notices, without_notes
-from statspec.data.names import ROW_NAMES
 from statspec.data.request import Request
 from statspec.data.source import CHUNK_BYTES, Source
 from statspec.data.table import LAST_ROWS, Table
@@ -31,29 +30,28 @@ def read_workbook(source: Source, request: Request) -> Table:
     content = source.unpacked()
     with source.read_as("a workbook"):
         if content.startswith(b"PK"):
-            _check_size(source, content)
+            _check_archive(source, content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         about = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = [
             sheet.name for sheet in about if request.spec.sheet or sheet.visible == SheetVisibleEnum.Visible
         ]
         sheets = {
-            name: book.get_sheet_by_name(name) for name in _chosen(names, request.spec.sheet, source.name)
+            name: book.get_sheet_by_name(name, load_merged_cells=False)
+            for name in _chosen(names, request.spec.sheet, source.name)
         }
 
     sample = SAMPLE_ROWS + (request.spec.header_row or 0)
     views = {name: [*map(_as_row, islice(_rows(sheet), sample))] for name, sheet in sheets.items()}
-    layout = find_layout(views, request, source.name, "sheet")
+    layout = find_layout(views, request, source.name, are_sheets=True)
     rows = [cells for line, cells in _rows(sheets[layout.view]) if line > layout.lines_above_data]
-    last, notes = [_texts(cells) for cells in rows[-SAMPLE_ROWS:]], list[str]()
-    if len(layout.names) > 1:
-        last, notes = without_notes(last)
-        del rows[len(rows) - len(notes) :]
+    last, notes = without_notes([_texts(cells) for cells in rows[-SAMPLE_ROWS:]], len(layout.names))
+    del rows[len(rows) - len(notes) :]
 
     kept = {
         place: [cells[place] for cells in rows]
         for place, name in enumerate(layout.names)
-        if request.keeps(name) or name == ROW_NAMES
+        if request.keeps(name)
     }
     # Only numbers that are stored as text have a decimal mark.
     texts = {place: [tidy(cell) for cell in cells if isinstance(cell, str)] for place, cells in kept.items()}
@@ -68,14 +66,16 @@ def read_workbook(source: Source, request: Request) -> Table:
         last_rows=last[-LAST_ROWS:],
         missing=request.spec.missing,
         decimal=decimal,
-        form=f"a workbook, from the sheet {quoted(tidy(layout.view))}, with the header in row {layout.header.line}",
+        form=f"a workbook (sheet {quoted(tidy(layout.view))}), with the header in row {layout.header.line}",
         notices=layout.notices + notes_notices(notes),
     )
 
 
-def _check_size(source: Source, content: bytes) -> None:
+def _check_archive(source: Source, content: bytes) -> None:
     """calamine unpacks a sheet whole, and reserves every cell up to the farthest one that is filled."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if not {"[Content_Types].xml", "content.xml"} & set(archive.namelist()):
+            raise InputError(f"{source.name} is a zip archive, not a workbook. Unpack it first.")
         for _ in source.check_size(_chunks(archive, archive.namelist()), limits.PACKED_DATA_BYTES):
             pass
         for part in (name for name in archive.namelist() if "worksheets/" in name):
@@ -85,7 +85,7 @@ def _check_size(source: Source, content: bytes) -> None:
                 rows = (int(row) for chunk in _chunks(archive, [part]) for row in _FAR_ROW.findall(chunk))
                 if columns * max(rows, default=0) > limits.SHEET_CELLS:
                     raise InputError(
-                        f"a sheet of {source.name} spans more than the limit of {limits.SHEET_CELLS:,} cells. "
+                        f"a sheet of {source.name} spans over {limits.SHEET_CELLS:,} cells, the limit. "
                         "Delete any stray cell far from the table, or save the table as CSV."
                     )
 
@@ -110,7 +110,10 @@ def _chosen(names: list[str], sheet: str | None, file: str) -> list[str]:
 
 def _rows(sheet: Any) -> Iterator[tuple[int, list[object]]]:
     """Each row that is not blank, with its number in the sheet, from the first filled column on."""
-    for line, cells in enumerate(sheet.iter_rows() if sheet.start else (), 1):
+    from python_calamine import CellError
+
+    for line, cells in enumerate(sheet.iter_rows(preserve_errors=True) if sheet.start else (), 1):
+        cells = [cell.value if type(cell) is CellError else cell for cell in cells]
         if any(not isinstance(cell, str) or tidy(cell) for cell in cells):
             yield line, cells
 

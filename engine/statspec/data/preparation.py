@@ -1,0 +1,193 @@
+"""A table prepared as the spec says: types, `derive`, `filter` and levels, in that order."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from statspec.data.cells import as_text, labels_of, quoted, tidy
+from statspec.data.dataset import Dataset
+from statspec.data.levels import arrange_levels, check_spellings
+from statspec.data.names import ROW_NAMES, find_name
+from statspec.data.new_rows import Recipe
+from statspec.data.table import Table, kind_of
+from statspec.data.totals import drop_partial_totals, settle_totals
+from statspec.data.uses import Uses
+from statspec.formula import Expression, Formula, evaluate, parse_expression, quote_name
+from statspec.formula.evaluation import Scope
+from statspec.problems import InputError, Problems, counted
+from statspec.spec import Spec, VariableSpec
+
+_CONVERSIONS = {"category": "factor", "number": "as.numeric", "date": "as.Date"}
+
+
+def declared_kind(variable: VariableSpec) -> str | None:
+    return "category" if variable.levels or variable.baseline is not None else variable.type
+
+
+class Preparation:
+    """Carries on past a problem, so that all are found. What depends on a failed column fails silently."""
+
+    def __init__(self, spec: Spec, uses: Uses, table: Table, problems: Problems) -> None:
+        self.spec, self.uses, self.table, self.problems = spec, uses, table, problems
+        self.names = (*table.names, *(name for name in uses.derive if name not in table.names))
+        self.kinds: dict[str, str | None] = {}
+        for name, variable in spec.variables.items():
+            with problems.at("variables", name):
+                self.kinds[self._resolve(name)] = declared_kind(variable)
+        self.id_name = ROW_NAMES
+        if spec.data.id:
+            with problems.at("data", "id"):
+                self.id_name = self._resolve(spec.data.id)
+        self.dataset = self._typed()
+
+    def run(self) -> Dataset:
+        used = [name for name in self.table.cells if self.uses.has_dot or name in self.uses.wanted]
+        self.dataset, totals = drop_partial_totals(self.dataset, self.table, used)
+        for name, expression in self.uses.derive.items():
+            self._derive(name, expression)
+        self._label_rows()
+        with self.problems.at("data", "filter"):
+            if self.uses.filter:
+                self._filter(self.uses.filter)
+            self._arrange_levels()
+            self.dataset = settle_totals(self.dataset, totals, self.spec)
+        self._check_uses()
+        return self.dataset
+
+    def _resolve(self, name: str) -> str:
+        return name if name in self.names else find_name(name, self.names, self.table.name)
+
+    def _typed(self) -> Dataset:
+        table, columns, faults = self.table, dict(self.table.cells), {}
+        row_numbers = np.arange(1, len(table) + 1)
+        for name, cells in table.cells.items():
+            if name == self.id_name and not self.uses.reads(name):
+                continue  # only labels, and perhaps millions of them
+            try:
+                columns[name] = table.column(name, self.kinds.get(name))
+                if (
+                    not self.kinds.get(name)
+                    and kind_of(columns[name]) == "category"
+                    and not cells.cat.ordered
+                ):
+                    check_spellings(columns[name], name, row_numbers)
+            except InputError as error:
+                faults[name] = error.problems
+        return Dataset(
+            name=table.name,
+            row_numbers=row_numbers,
+            columns=columns,
+            names=table.names,
+            faults=faults,
+            rows_read=len(table),
+            reading=table.reading,
+            notices=table.notices,
+        )
+
+    def _in_current_rows(self, column: pd.Series) -> pd.Series:
+        return column.iloc[self.dataset.row_numbers - 1].reset_index(drop=True)
+
+    def _evaluate(self, expression: Expression, replaced: str = "") -> tuple[pd.Series, Dataset]:
+        """The values, and the columns that gave them: as declared, or failing that as the file has them."""
+        try:
+            return evaluate(expression, self.dataset), self.dataset
+        except InputError:
+            with suppress(InputError):
+                inputs = self._undeclared(expression, replaced)
+                return evaluate(expression, inputs), inputs
+            raise
+
+    def _undeclared(self, expression: Expression, replaced: str) -> Dataset:
+        """So a category of years can be compared with 2000, and an expression can mend a column."""
+        inputs = self.dataset
+        for name in Scope(inputs).sources(expression.tree):
+            is_date_text = f"as.Date({quote_name(name)}," in expression.tree.label
+            if name not in inputs.originals and (is_date_text or name == replaced or self.kinds.get(name)):
+                with suppress(InputError):
+                    column = self.table.column(name, "category" if is_date_text else None)
+                    inputs = inputs.with_column(name, self._in_current_rows(column))
+        return inputs
+
+    def _derive(self, name: str, expression: Expression | None) -> None:
+        before = self.dataset
+        recipes = {other: r for other, r in before.recipes.items() if name not in (other, *r.inputs)}
+        after = before.with_column(name, pd.Series(np.zeros(len(before))), InputError())
+        with self.problems.at("data", "derive", name):
+            if expression:
+                column, inputs = self._evaluate(expression, name)
+                if (kind := self.kinds.get(name)) and kind != kind_of(column):
+                    column, expression = _converted(name, kind, expression, inputs)
+                recipe = Recipe.of(expression, inputs)
+                if name not in recipe.inputs:
+                    recipes[name] = recipe
+                elif not kind and kind_of(column) == "category" and name in before.faults:
+                    check_spellings(column, name, before.row_numbers)
+                after = before.with_column(name, column)
+        self.dataset = replace(
+            after, originals={name: before.columns.get(name), **before.originals}, recipes=recipes
+        )
+
+    def _label_rows(self) -> None:
+        """By the `id` column as it is written, or else by row names that are more than numbers."""
+        name = self.id_name
+        if name in self.dataset.originals:
+            labels = self.dataset.columns[name]
+        elif name in self.table.cells:
+            labels = self._in_current_rows(self.table.cells[name])
+        else:
+            return
+        if name != ROW_NAMES or (
+            kind_of(labels) == "category" and not all(map(str.isdecimal, labels_of(labels)))
+        ):
+            labels = labels if kind_of(labels) == "category" else as_text(labels)
+            self.dataset = replace(self.dataset, id_name=name, labels=labels)
+
+    def _filter(self, expression: Expression) -> None:
+        keep, _ = self._evaluate(expression)
+        if kind_of(keep) != "logical":
+            raise InputError(
+                f"a filter must be a condition, such as x > 0, but this gives a {kind_of(keep)}."
+            )
+        kept = np.flatnonzero(keep.to_numpy(bool, na_value=False))
+        if not len(kept):
+            raise InputError(f"the filter keeps no rows of the {len(keep):,} in {self.table.name}.")
+        if removed := len(keep) - len(kept):
+            unknown = int(keep.isna().sum())
+            why = f", {unknown:,} of them because a value that it needs is missing" if unknown else ""
+            message = f"The filter {tidy(expression.text)} removed {counted(removed, 'row')}{why}."
+            self.dataset = self.dataset.take(kept).with_notice("filtered", message)
+
+    def _arrange_levels(self) -> None:
+        for key, variable in self.spec.variables.items():
+            if variable.levels or variable.baseline is not None:
+                with self.problems.at("variables", key):
+                    name = self._resolve(key)
+                    column = arrange_levels(
+                        self.dataset.column(name), key, variable, self.dataset.row_numbers
+                    )
+                    self.dataset = self.dataset.with_column(name, column)
+
+    def _check_uses(self) -> None:
+        columns = list(self.uses.columns.items())
+        for key, expression in self.uses.models.items():
+            if expression:
+                with self.problems.at(*key):
+                    Scope(self.dataset).check_names(expression)
+                # A term that a formula removes is not used; which those are shows when it is expanded.
+                if not (isinstance(expression, Formula) and "-" in expression.text):
+                    columns += [(key, name) for name in expression.columns if name in self.dataset.faults]
+        for key, name in columns:
+            reported = {problem.message for problem in self.problems.found}
+            if not any(problem.message in reported for problem in self.dataset.faults.get(name, ())):
+                with self.problems.at(*key):
+                    self.dataset.column(name)
+
+
+def _converted(name: str, kind: str, expression: Expression, inputs: Dataset) -> tuple[pd.Series, Expression]:
+    try:
+        conversion = parse_expression(f"{_CONVERSIONS[kind]}({expression.tree.label})")
+        return evaluate(conversion, inputs), conversion
+    except InputError as error:
+        raise InputError(f"{quoted(name)} is declared a {kind}, but {error}") from None
