@@ -69,7 +69,7 @@ TESTED = {
     "n = 60, spread proportional to abs(x)": {"spread": np.abs},
     "the same, with `shuffle`": {"spread": np.abs, "method": "shuffle"},
     "the same, three columns tested": {"spread": np.abs, "tested": 3},
-    **{f"{count} clusters": {"n": 300, "clusters": count} for count in (3, 4, 6, 10, 20, 50)},
+    **{f"{count} clusters": {"n": 300, "clusters": count} for count in (4, 6, 10, 20, 50)},
     "20 clusters, three columns tested": {"n": 300, "clusters": 20, "tested": 3},
     "logistic, n = 60": {"family": "logistic"},
     "logistic, n = 60, three columns tested": {"family": "logistic", "tested": 3},

@@ -55,9 +55,8 @@ def test_wild_cluster_equals_refits(restriction, count):
     bread = np.linalg.inv(data.X.T * data.weights @ data.X)
     coef = fit.coef - bread @ L.T @ np.linalg.solve(L @ bread @ L.T, L @ fit.coef - restriction.value)
     mean = data.X @ coef + data.offset
-    values = np.sqrt([1.5, 1, 0.5, 0.5, 1, 1.5]) * np.repeat([-1, 1], 3) if count < 10 else np.array([-1, 1])
-    multipliers = values[RStream(1).choices(REPS, count, len(values))]
-    fits = [fit] + [data.fit(y=mean + row[codes] * (data.y - mean)) for row in multipliers]
+    signs = 2 * RStream(1).choices(REPS, count, 2) - 1
+    fits = [fit] + [data.fit(y=mean + row[codes] * (data.y - mean)) for row in signs]
     totals = (codes == np.arange(count)[:, None]) * np.sqrt(count / (count - 1) * 39 / 36)
     [test] = null_tests(fit, [restriction], DRAWS, clusters=codes)
     assert test.method == "wild-cluster"

@@ -1,12 +1,13 @@
 """The bootstrap and simulated null distributions, as matrix products on seeded blocks of replicates."""
 
 from statspec.resampling.bootstrapping import Bootstrap, BootstrapEstimate, Replicate, bootstrap
+from statspec.resampling.null_methods import RowUnderDraws
 from statspec.resampling.schemes import Resample
 from statspec.resampling.shuffles import Predictor
 from statspec.resampling.sizes import default_reps
 from statspec.resampling.streams import Draws, generator
 from statspec.resampling.suitability import Unsuitable, check_method
-from statspec.resampling.testing import NullTest, RowUnderDraws, null_tests
+from statspec.resampling.testing import NullTest, null_tests
 
 __all__ = [
     "Bootstrap",

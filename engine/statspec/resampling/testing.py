@@ -1,45 +1,25 @@
 """Tests against a simulated null distribution, by the method that suits the design."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from statspec.arrays import Floats, Integers
 from statspec.inference import Alternative
 from statspec.models import Fit, NotConverged, Restriction, sandwich
-from statspec.resampling.freedman_lane import freedman_lane
-from statspec.resampling.shuffles import Predictor, shuffled_predictor, shuffled_response
-from statspec.resampling.sign_flip import sign_flip
-from statspec.resampling.sizes import block_size
+from statspec.resampling.null_methods import NullMethod, RowUnderDraws, TestMethod, null_method
+from statspec.resampling.shuffles import Predictor
 from statspec.resampling.statistic import Statistic, StatisticName
 from statspec.resampling.streams import Block, Draws
 from statspec.resampling.suitability import check_method
-from statspec.resampling.units import Clusters, Units, units_of
-from statspec.resampling.wild_cluster import cluster_multipliers, wild_cluster
-
-TestMethod = Literal["freedman-lane", "shuffle", "shuffle-response"]
+from statspec.resampling.units import units_of
 
 _DRAWS_SHOWN = 5
 _TIE = 1e-9
 _CELLS_HELD = 2**24  # by the statistics that share one pass over the draws
-
-
-@dataclass(frozen=True, eq=False)
-class RowUnderDraws:
-    """One row in the first few replicates. Rows are positions in the fit.
-
-    The value is the null model's residual (scaled by √w), or the shuffled response or column.
-    """
-
-    row: int
-    before: float
-    after: Floats
-    donors: Integers | None  # whose value it got; None if its own was flipped
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,15 +35,6 @@ class NullTest:
     singular: int  # counted as extreme, and left out of `null` and `null_sd`
     null: Floats
     example: RowUnderDraws
-
-
-@dataclass(frozen=True, eq=False)
-class _Method:
-    name: str
-    block_size: int
-    draw: Callable[[Block], NDArray[Any]]
-    statistic: Callable[[Restriction, Predictor | None], Statistic]
-    permuted: Integers | None  # the rows that change places; None if units are flipped
 
 
 def null_tests(
@@ -85,14 +56,13 @@ def null_tests(
     check_method(method, fit, clusters is not None)
     if fit.perfect:
         return [None] * len(restrictions)
-    units = units_of(fit.n, clusters)
-    chosen = _choose(fit, method, units)
-    needs_variance = None if "shuffle" in method else sandwich(fit, "HC0")
+    chosen = null_method(fit, method, units_of(fit.n, clusters))
+    robust = sandwich(fit, "HC3") if method == "freedman-lane" else None
     results: list[NullTest | None] = [None] * len(restrictions)
 
     def statistics() -> Iterator[tuple[int, Statistic]]:
         for i, restriction in enumerate(restrictions):
-            if needs_variance is None or needs_variance.estimable(restriction.matrix):
+            if robust is None or robust.estimable(restriction.matrix):
                 with suppress(NotConverged):
                     statistic = chosen.statistic(restriction, predictors[i] if predictors else None)
                     if not np.isnan(statistic.observed):
@@ -103,62 +73,24 @@ def null_tests(
         nulls, first_draws = _simulate(chosen, list(group.values()), draws, step)
         for (i, statistic), null in zip(group.items(), nulls, strict=True):
             side = alternative if restrictions[i].df == 1 else "two-sided"
-            example = _example(statistic.values, first_draws, chosen.permuted, units)
+            example = chosen.scheme.first_row(statistic.values, first_draws)
             results[i] = _judge(chosen.name, statistic, null, side, example)
     return results
 
 
-def _choose(fit: Fit, method: TestMethod, units: Units) -> _Method:
-    size = block_size(fit.n, fit.p)
-    if fit.family.is_glm:
-        return _Method(
-            "sign-flip",
-            size,
-            lambda block: block.signs(units.count),
-            lambda r, _: sign_flip(fit, r, units),
-            None,
-        )
-    if isinstance(units, Clusters):
-        return _Method(
-            "wild-cluster",
-            block_size(units.count, fit.p),
-            lambda block: cluster_multipliers(block, units.count),
-            lambda r, _: wild_cluster(fit, r, units),
-            None,
-        )
-    rows = np.flatnonzero(~fit.unit_leverage) if method == "freedman-lane" else np.arange(fit.n)
-    residual_test = freedman_lane(fit, rows)
-    statistics: dict[str, Callable[[Restriction, Predictor | None], Statistic]] = {
-        "freedman-lane": lambda r, _: residual_test(r),
-        "shuffle": lambda r, predictor: shuffled_predictor(fit, r, predictor),
-        "shuffle-response": lambda r, _: shuffled_response(fit, r),
-    }
-    return _Method(method, size, lambda block: block.permutations(len(rows)), statistics[method], rows)
-
-
 def _simulate(
-    method: _Method, statistics: Sequence[Statistic], draws: Draws, step: str
-) -> tuple[Floats, NDArray[Any]]:
+    method: NullMethod, statistics: Sequence[Statistic], draws: Draws, step: str
+) -> tuple[Floats, list[float]]:
     """Each statistic in every replicate, and what the first few replicates drew for the first unit."""
     nulls = np.empty((len(statistics), draws.reps))
-    first_draws: list[float] = []
 
-    def work(block: Block) -> NDArray[Any]:
-        drawn = method.draw(block)
+    def work(block: Block) -> list[float]:
+        drawn = method.scheme.draw(block)
         for null, statistic in zip(nulls, statistics, strict=True):
             null[block.span] = statistic.under(drawn)
-        return drawn[:_DRAWS_SHOWN, 0].copy()
+        return list(drawn[: max(0, _DRAWS_SHOWN - block.span.start), 0])
 
-    for drawn in draws.in_blocks(step, method.block_size, work):
-        first_draws = [*first_draws, *drawn][:_DRAWS_SHOWN]
-    return nulls, np.array(first_draws)
-
-
-def _example(values: Floats, drawn: NDArray[Any], permuted: Integers | None, units: Units) -> RowUnderDraws:
-    if permuted is not None:
-        return RowUnderDraws(int(permuted[0]), float(values[0]), values[drawn], permuted[drawn])
-    row = int(units.rows_of(np.array([0]))[0])
-    return RowUnderDraws(row, float(values[row]), values[row] * drawn, None)
+    return nulls, [first for firsts in draws.in_blocks(step, method.block_size, work) for first in firsts]
 
 
 def _judge(

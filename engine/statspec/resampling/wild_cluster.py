@@ -5,16 +5,7 @@ import numpy as np
 from statspec.arrays import Floats
 from statspec.models import Fit, Restriction
 from statspec.resampling.statistic import Statistic, standardized, tested_directions
-from statspec.resampling.streams import Block
 from statspec.resampling.units import Clusters
-
-_FEW_CLUSTERS = 10
-_WEBB = np.sqrt([1.5, 1, 0.5, 0.5, 1, 1.5]) * [-1, -1, -1, 1, 1, 1]
-
-
-def cluster_multipliers(block: Block, count: int) -> Floats:
-    """Signs, or Webb's six values where signs would give too few patterns for a small p-value."""
-    return _WEBB[block.choices(count, len(_WEBB))] if count < _FEW_CLUSTERS else block.signs(count)
 
 
 def wild_cluster(fit: Fit, restriction: Restriction, clusters: Clusters) -> Statistic:
@@ -34,18 +25,17 @@ def wild_cluster(fit: Fit, restriction: Restriction, clusters: Clusters) -> Stat
         """What refitting takes out of each cluster's scores."""
         if overlaps is not None:
             return (moves @ overlaps).reshape(len(moves), *tested_scores.shape)
-        return clusters.totals((moves @ fit.q.T)[:, None] * tested)
+        changes = moves @ fit.q.T
+        return np.stack([clusters.totals(changes * column) for column in tested], axis=1)
 
-    def studentized(distances: Floats, totals: Floats, residuals: float) -> Floats:
-        return standardized(distances.T, correction * (totals @ totals.mT).T, residuals)
+    def studentized(distances: Floats, totals: Floats, typical: float) -> Floats:
+        return standardized(distances.T, correction * (totals @ totals.mT).T, typical)
 
     typical = float(np.mean(null_residuals**2))
 
-    def under(multipliers: Floats) -> Floats:
-        moves = multipliers @ scores
-        return studentized(
-            moves @ directions, multipliers[:, None] * tested_scores - absorbed(moves), typical
-        )
+    def under(signs: Floats) -> Floats:
+        moves = signs @ scores
+        return studentized(moves @ directions, signs[:, None] * tested_scores - absorbed(moves), typical)
 
     observed = studentized(
         distance[None], clusters.totals(tested * fit.residuals)[None], fit.deviance / fit.n

@@ -1,0 +1,52 @@
+"""Bootstrap intervals. Replicates and limits are both shifts from the estimate."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+from scipy import special
+
+from statspec.arrays import Floats, Integers
+from statspec.models import Fit, clustered, sandwich
+from statspec.resampling.jackknife import accelerations
+from statspec.resampling.units import units_of
+
+IntervalKind = Literal["percentile", "basic", "bca", "studentized"]
+
+_ROUNDING = 1e-8  # of a coefficient's standard error
+
+
+def interval_rule(
+    fit: Fit, clusters: Integers | None, kind: IntervalKind, shares: Floats
+) -> Callable[[int, Floats, Floats], Floats]:
+    """The limits at `shares`, from a coefficient's index, its replicates and their standard errors."""
+    if kind == "studentized":
+        covariance = sandwich(fit, "HC1") if clusters is None else clustered(fit, clusters)
+        observed = covariance.std_errors(np.eye(fit.p))
+        return lambda index, shifts, std_errors: _studentized(shifts, std_errors, observed[index], shares)
+    if kind == "bca":
+        acceleration = accelerations(fit, units_of(fit.n, clusters))
+        return lambda index, shifts, _: _bca(shifts, acceleration(index), shares)
+    if kind == "basic":
+        return lambda _, shifts, __: -np.quantile(shifts, 1 - shares)
+    return lambda _, shifts, __: np.quantile(shifts, shares)
+
+
+def _bca(shifts: Floats, acceleration: float, shares: Floats) -> Floats:
+    """Percentiles moved for bias and skew. A replicate that ties with the estimate counts half below it."""
+    tie = _ROUNDING * shifts.std()
+    bias = special.ndtri((np.mean(shifts < -tie) + np.mean(shifts <= tie)) / 2)
+    if np.isinf(bias):
+        return np.full(shares.shape, np.nan)
+    z = bias + special.ndtri(shares)
+    # Past the formula's pole, the share has already reached 0 or 1.
+    moved: Floats = special.ndtr(bias + z / np.maximum(1 - acceleration * z, _ROUNDING))
+    return np.quantile(shifts, moved)
+
+
+def _studentized(shifts: Floats, std_errors: Floats, observed: float, shares: Floats) -> Floats:
+    """A replicate whose standard error is zero within rounding has no t statistic."""
+    defined = std_errors > _ROUNDING * observed
+    if defined.sum() < 2:
+        return np.full(shares.shape, np.nan)
+    return -observed * np.quantile(shifts[defined] / std_errors[defined], 1 - shares)
