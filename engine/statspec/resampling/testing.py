@@ -46,9 +46,8 @@ def null_tests(
     clusters: Integers | None = None,
     *,
     predictors: Sequence[Predictor | None] | None = None,
-    step: str = "permutation",
 ) -> list[NullTest | None]:
-    """Test each restriction on the same draws, from the stream of `step`. Raises Unsuitable.
+    """Test each restriction on the same draws. Raises Unsuitable.
 
     There is no result where the observed statistic is undefined, or rests on a row of leverage 1.
     `predictors` says, for `shuffle`, what moves for each restriction.
@@ -70,7 +69,7 @@ def null_tests(
 
     waiting = statistics()
     while group := dict(islice(waiting, max(1, _CELLS_HELD // (fit.n * fit.p)))):
-        nulls, first_draws = _simulate(chosen, list(group.values()), draws, step)
+        nulls, first_draws = _simulate(chosen, list(group.values()), draws)
         for (i, statistic), null in zip(group.items(), nulls, strict=True):
             side = alternative if restrictions[i].df == 1 else "two-sided"
             example = chosen.scheme.first_row(statistic.values, first_draws)
@@ -79,7 +78,7 @@ def null_tests(
 
 
 def _simulate(
-    method: NullMethod, statistics: Sequence[Statistic], draws: Draws, step: str
+    method: NullMethod, statistics: Sequence[Statistic], draws: Draws
 ) -> tuple[Floats, list[float]]:
     """Each statistic in every replicate, and what the first few replicates drew for the first unit."""
     nulls = np.empty((len(statistics), draws.reps))
@@ -90,7 +89,8 @@ def _simulate(
             null[block.span] = statistic.under(drawn)
         return list(drawn[: max(0, _DRAWS_SHOWN - block.span.start), 0])
 
-    return nulls, [first for firsts in draws.in_blocks(step, method.block_size, work) for first in firsts]
+    blocks = draws.in_blocks("permutation", method.block_size, work)
+    return nulls, [first for firsts in blocks for first in firsts]
 
 
 def _judge(
