@@ -209,3 +209,7 @@ assert '".[parquet]"' in str(refusal(b"PAR1\\x15"))
 
 def test_a_file_without_a_final_line_end_is_judged_whole():
     assert values(load("y\tx\n1\t1.234\n2\t5,5", "y ~ x"), "x") == [1234, 5.5]
+
+
+def test_a_quoted_delimiter_does_not_hide_a_short_row():
+    assert "line 4" in str(refusal(CLEAN.replace("7.4,3,a", "7.4,3").replace("1,a", '1,"a,c"')))

@@ -47,7 +47,7 @@ def wrong_encoding(source: Source, encoding: str) -> InputError:
 
 def blocks(source: Source, encoding: str) -> Iterator[bytes]:
     pending = b""
-    for chunk, following in pairwise(chain(_as_utf8(source, encoding), [None])):
+    for chunk, following in pairwise(chain(_as_utf8(source, encoding), [b""])):
         chunk = chunk.replace(b"\0", b"").replace(b"\x1a", b"")  # padding, and the end mark of DOS
         cut = (chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1) if following else len(chunk)
         block = b"".join((pending, memoryview(chunk)[:cut]))

@@ -1,6 +1,7 @@
 """The data rows of a text file. pandas parses them block by block, and only the kept columns stay."""
 
 import io
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -138,9 +139,9 @@ class Parser:
         if not frame[self._width - 1].hasnans:
             return True
         delimiter = self._layout.view
-        if delimiter == SPACES or block.count(delimiter.encode()) != len(frame) * (self._width - 1):
-            return False
-        return bool(frame.iloc[:, 1:].notna().to_numpy().any(axis=1).all())
+        bare = re.sub(rb'"[^"]*"', b"q", block) if b'"' in block else block
+        cells = len(bare.split()) if delimiter == SPACES else bare.count(delimiter.encode()) + len(frame)
+        return cells == frame.size and bool(frame.iloc[:, 1:].notna().to_numpy().any(axis=1).all())
 
     def _lengths(self) -> range:
         """A row may lack unused cells at its end if that is the file's habit. A lone short row is damage."""

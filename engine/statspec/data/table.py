@@ -19,6 +19,7 @@ from statspec.problems import InputError, Notice, counted, listing
 LAST_ROWS = 3
 TRUTHS = {"TRUE": True, "True": True, "true": True, "FALSE": False, "False": False, "false": False}
 _MONTHS_IN_A_YEAR = 12
+_DIGIT = re.compile(r"\d")
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,6 +151,8 @@ class Table:
 
     def _dates(self, name: str, column: pd.Series, declared: bool) -> pd.Series | None:
         labels = labels_of(column)
+        if not declared and not any(map(_DIGIT.search, labels)):
+            return None
         dates, *others = date_readings(labels, loose=declared or len(labels) > _MONTHS_IN_A_YEAR)
         unread = np.isnat(dates)
         if not declared and not _is_most(column, ~unread):
