@@ -34,7 +34,7 @@ class Guess:
 def guess_model(table: Table, formula: str | None) -> Guess:
     """With a formula, only its family and the column of labels are guessed."""
     columns: dict[str, pd.Series] = {}
-    unreadable: list[Problem] = []
+    unreadable: list[Problem | str] = []
     for name in table.named:
         try:
             columns[name] = table.column(name)
