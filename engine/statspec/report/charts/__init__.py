@@ -1,0 +1,23 @@
+"""What each figure shows: from results to plots, with their text alternatives."""
+
+from statspec.report.charts.data import distributions, effects, relationships
+from statspec.report.charts.discrete import binned_residuals, glm_checks
+from statspec.report.charts.inference import bootstrap, null_distribution, test_curve
+from statspec.report.charts.influence import influence
+from statspec.report.charts.residuals import against_fitted, against_predictors, normality, scale_location
+
+__all__ = [
+    "against_fitted",
+    "against_predictors",
+    "binned_residuals",
+    "bootstrap",
+    "distributions",
+    "effects",
+    "glm_checks",
+    "influence",
+    "normality",
+    "null_distribution",
+    "relationships",
+    "scale_location",
+    "test_curve",
+]

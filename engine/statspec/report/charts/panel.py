@@ -1,0 +1,43 @@
+"""A plot with its text alternative, and the pieces that several charts share."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from statspec.arrays import Floats
+from statspec.report.figures.plot import Axis, Bars, Layer, Plot, Size, Tone
+from statspec.report.wording import Words
+from statspec.workflow.predictors import Values
+
+FEWEST_BINS, MOST_BINS = 6, 40
+
+
+@dataclass(frozen=True)
+class Panel:
+    plot: Plot
+    alt: str
+
+
+def panel(alt: str, x: Axis | str, y: Axis | str, *layers: Layer, size: Size = "half") -> Panel:
+    across, up = (Axis(each) if isinstance(each, str) else each for each in (x, y))
+    return Panel(Plot(across, up, layers, size), alt)
+
+
+def size_for(count: int) -> Size:
+    return "half" if count in (1, 2, 4) else "third"
+
+
+def axis_of(words: Words, column: Values) -> Axis:
+    return Axis(words.axis(column.name), column.levels, dates=column.is_date)
+
+
+def bin_edges(low: float, high: float, count: int) -> Floats:
+    if high - low <= 1e-12 * abs(high):
+        margin = abs(high) / 10 or 1.0
+        return np.linspace(low - margin, high + margin, 2 * FEWEST_BINS)
+    return np.linspace(low, high, int(np.clip(1.3 * np.sqrt(count), FEWEST_BINS, MOST_BINS)) + 1)
+
+
+def histogram(values: Floats, edges: Floats, tone: Tone = "data", label: str = "") -> Bars:
+    heights, _ = np.histogram(values, len(edges) - 1, (edges[0], edges[-1]))
+    return Bars(edges, heights, tone=tone, label=label)

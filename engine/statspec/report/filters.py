@@ -1,0 +1,136 @@
+"""The templates' filters. Numbers follow the spec's `digits`, and p-values its alpha."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
+from typing import Any
+
+from jinja2 import pass_context
+from jinja2.runtime import Context
+
+from statspec.inference import Interval
+from statspec.problems import counted, listing
+from statspec.report import numbers, wording
+from statspec.workflow.notices import rows_named
+from statspec.workflow.steps.coefficients import CoefficientResult
+
+HEADLINES = 2
+
+
+class Numeric(list[str]):
+    """A table's column that is set flush right."""
+
+
+def known(value: float | None) -> bool:
+    return value is not None and not math.isnan(value)
+
+
+def _picked(items: Iterable[Any], path: str) -> list[Any]:
+    """An attribute of each item, or None where the way to it ends early."""
+    values = list(items)
+    for name in filter(None, path.split(".")):
+        values = [None if value is None else attrgetter(name)(value) for value in values]
+    return values
+
+
+def _column(write: Callable[[Context, Sequence[Any]], Iterable[str]]) -> Callable[..., Numeric]:
+    @pass_context
+    def column(context: Context, items: Iterable[Any], path: str = "") -> Numeric:
+        return Numeric(numbers.aligned(list(write(context, _picked(items, path)))))
+
+    return column
+
+
+@pass_context
+def _number(context: Context, value: float | None) -> str:
+    return numbers.number(value, context["digits"])
+
+
+@pass_context
+def _together(context: Context, values: Iterable[float | None]) -> list[str]:
+    return numbers.together(values, context["digits"])
+
+
+@pass_context
+def _span(context: Context, interval: Interval | None) -> str:
+    if interval is None or not (known(interval.low) or known(interval.high)):
+        return numbers.UNDEFINED
+    return " to ".join(numbers.together([interval.low, interval.high], context["digits"]))
+
+
+@pass_context
+def _interval_columns(context: Context, intervals: Iterable[Any], path: str, key: str) -> list[Numeric]:
+    """The lower ends and the upper ends, each pair with the same decimals."""
+    found = [each and each[key] for each in _picked(intervals, path)]
+    pairs = [numbers.together([e.low, e.high] if e else [None, None], context["digits"]) for e in found]
+    return [Numeric(numbers.aligned([pair[end] for pair in pairs])) for end in (0, 1)]
+
+
+@pass_context
+def _p(context: Context, value: float | None) -> str:
+    return numbers.p_equals(value, context["alpha"]).replace(" ", "\u00a0")
+
+
+def _statistic(value: float | None) -> str:
+    return numbers.number(value) if value and abs(value) >= 100 else numbers.fixed(value, 2)
+
+
+def _data(value: float | None) -> str:
+    return numbers.plain(None if value is None else float(f"{value:.6g}"))
+
+
+def _shares(values: Iterable[float | None], reps: int) -> Numeric:
+    """Doubled shares of the replicates. None of them is only a bound, never 0."""
+    return Numeric(
+        numbers.p_value(value) if value else f"< {numbers.number(2 / reps, 1)}" for value in values
+    )
+
+
+def _headline(coefficients: Iterable[CoefficientResult]) -> list[CoefficientResult]:
+    """The clearest of the effects that can be put into words."""
+    effects = [
+        each
+        for each in coefficients
+        if each.reading
+        and each.reading.meaning.kind == "effect"
+        and known(each.decisive.statistic)
+        and not any(setting.outside_data for setting in each.reading.meaning.where)
+    ]
+    return sorted(effects, key=lambda each: -abs(each.decisive.statistic))[:HEADLINES]
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "number": _number,
+    "together": _together,
+    "span": _span,
+    "p": _p,
+    "statistic": _statistic,
+    "data": _data,
+    "plain": numbers.plain,
+    "fixed": numbers.fixed,
+    "whole": numbers.count,
+    "percent": numbers.percent,
+    "stars": numbers.stars,
+    "counted": counted,
+    "listing": listing,
+    "few": wording.few,
+    "singular": wording.singular,
+    "symbol": wording.symbol,
+    "rows": rows_named,
+    "pick": _picked,
+    "entries": lambda items, key: [item[key] for item in items],
+    "map_with": lambda items, function: [function(item) for item in items],
+    "numbered": lambda names: [f"{number}. {name}" for number, name in enumerate(names, 1)],
+    "headline": _headline,
+    "shares": _shares,
+    "tenths": _column(lambda _, values: (numbers.fixed(value, 1) for value in values)),
+    "flush_right": Numeric,
+    "interval_columns": _interval_columns,
+    "numbers": _column(lambda context, values: numbers.column(values, context["digits"])),
+    "p_values": _column(lambda context, values: (numbers.p_value(p, context["alpha"]) for p in values)),
+    "statistics": _column(lambda _, values: map(_statistic, values)),
+    "thousandths": _column(lambda _, values: (numbers.fixed(value, 3) for value in values)),
+    "wholes": _column(lambda _, values: map(numbers.count, values)),
+    "data_values": _column(lambda _, values: map(_data, values)),
+}
+TESTS: dict[str, Callable[..., bool]] = {"known": known, "numeric": lambda cells: isinstance(cells, Numeric)}

@@ -1,0 +1,66 @@
+"""Tables of the data themselves: the variables, and the rows of a resample."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from statspec.problems import listing
+from statspec.report import numbers
+from statspec.report.filters import Numeric
+from statspec.report.wording import Words
+from statspec.resampling import Resample
+from statspec.workflow.meaning import columns_in
+from statspec.workflow.model import Model
+from statspec.workflow.predictors import Values, modelled_values, used_values
+
+MOST_COLUMNS = 4
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    label: str
+    role: str
+    values: str
+
+
+def variables(words: Words, models: Iterable[Model]) -> list[Entry]:
+    entries: dict[str, Entry] = {}
+    for model in models:
+        design = model.design
+        roles = {"response": [design.response], "predictor": design.variables, "offset": design.offsets}
+        for role, members in roles.items():
+            for name in columns_in(members):
+                if name not in entries:
+                    has_baseline = role == "predictor" and design.intercept
+                    values = _extent(words, modelled_values(model, name), has_baseline)
+                    entries[name] = Entry(name, words.label(name) * (words.label(name) != name), role, values)
+    return list(entries.values())
+
+
+def _extent(words: Words, column: Values, has_baseline: bool) -> str:
+    if column.levels:
+        first, *others = (column.levels[code] for code in np.flatnonzero(np.bincount(column.values + 1)[1:]))
+        return listing([f"{first} (baseline)" if has_baseline else first, *others])
+    ends = (words.value(column.is_date, end.reduce(column.values)) for end in (np.fmin, np.fmax))
+    return f"{' to '.join(ends)} {words.unit(column.name)}".strip()
+
+
+def resample(words: Words, drawn: Resample) -> list[tuple[str, list[str]]]:
+    model, rows = words.model, drawn.rows
+    response = Values.of_variable(model.design.response)
+    columns: list[tuple[str, list[str]]] = [("Row", Numeric(map(numbers.count, model.row_numbers[rows])))]
+    if ids := model.ids(rows):
+        columns.append((model.data.id_name or "Name", ids))
+    columns.append((response.name, _cells(words, response, drawn.response)))
+    for name in model.design.columns[:MOST_COLUMNS]:
+        column = used_values(model, name)
+        columns.append((name, _cells(words, column, column.values[rows])))
+    return columns
+
+
+def _cells(words: Words, column: Values, values: Iterable[float]) -> list[str]:
+    if column.levels:
+        return [column.levels[int(code)] if code >= 0 else numbers.UNDEFINED for code in values]
+    return Numeric(numbers.aligned([words.value(column.is_date, value) for value in values]))

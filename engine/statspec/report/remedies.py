@@ -1,0 +1,42 @@
+"""The line of YAML that addresses a condition which looks wrong."""
+
+from typing import Any
+
+import yaml
+
+from statspec.formula import quote_name
+from statspec.workflow.model import Model
+
+
+def model_line(model: Model, **changes: Any) -> str:
+    """The model's line in the spec, with these options changed. None removes one."""
+    options = model.spec.model_dump(mode="json", exclude_defaults=True) | changes
+    options = {name: value for name, value in options.items() if value is not None}
+    block = len(options) == 1
+    line = {model.key[-1]: options["formula"] if block else options}
+    text = yaml.safe_dump(
+        line, default_flow_style=not block, sort_keys=False, allow_unicode=True, width=10**9
+    )
+    return text.strip() if block else text.strip()[1:-1]
+
+
+def with_curve(model: Model, name: str) -> str:
+    """Adds the next power of a predictor, which is a column or an expression."""
+    text = quote_name(name) if name in model.design.columns else name
+    powers = (f"I({text}^{degree})" for degree in range(2, 100))
+    labels = {variable.label for variable in model.design.variables}
+    return model_line(
+        model, formula=f"{model.spec.formula.strip()} + {next(p for p in powers if p not in labels)}"
+    )
+
+
+def with_log_response(model: Model) -> str | None:
+    response = model.design.response
+    if model.fit.family.is_glm or response.form != "plain" or response.is_date or model.fit.y.min() <= 0:
+        return None
+    _, _, right = model.spec.formula.partition(response.label)
+    return (
+        model_line(model, formula=f"log({response.label}) ~{right.partition('~')[2]}".strip())
+        if right
+        else None
+    )

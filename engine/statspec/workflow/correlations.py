@@ -1,0 +1,37 @@
+"""Correlations as a report shows them: all of a few columns, or the strongest pairs of many."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from statspec.arrays import Floats
+
+WHOLE_MATRIX = 8
+STRONGEST_PAIRS = 10
+
+
+@dataclass(frozen=True)
+class Pair:
+    first: str
+    second: str
+    correlation: float
+
+
+@dataclass(frozen=True)
+class Correlations:
+    matrix: dict[str, dict[str, float]]  # empty for many columns
+    strongest: list[Pair]
+
+
+def correlations(names: Sequence[str], matrix: Floats) -> Correlations:
+    firsts, seconds = np.triu_indices(len(names), 1)
+    order = np.argsort(-np.abs(matrix[firsts, seconds]).round(12), kind="stable")[:STRONGEST_PAIRS]
+    pairs = [
+        Pair(names[i], names[j], matrix[i, j]) for i, j in zip(firsts[order], seconds[order], strict=True)
+    ]
+    whole = zip(names, matrix.tolist(), strict=True) if 1 < len(names) <= WHOLE_MATRIX else ()
+    return Correlations(
+        {name: dict(zip(names, row, strict=True)) for name, row in whole},
+        [pair for pair in pairs if not np.isnan(pair.correlation)],
+    )

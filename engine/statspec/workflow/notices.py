@@ -1,0 +1,75 @@
+"""What a reader must know about a model before any step runs."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from statspec.arrays import Integers
+from statspec.problems import Notice, counted, listing
+from statspec.workflow.model import Model
+
+FEW_CLUSTERS = 50
+
+
+def rows_named(numbers: Integers | Sequence[int], most: int = 8) -> str:
+    return f"row{'s' * (len(numbers) != 1)} {listing(np.asarray(numbers).tolist(), most=most)}"
+
+
+def model_notices(model: Model) -> Iterator[Notice]:
+    yield from model.design.notices
+    yield from _rows_left_out(model)
+    fit = model.fit
+    if fit.perfect:
+        yield Notice(
+            "perfect-fit",
+            "The model is a perfect fit: nothing but rounding error is left, so there is no variation to "
+            "judge the estimates by. Tests, intervals and resampling are withheld.",
+        )
+    elif fit.unit_leverage.any():
+        yield _unit_leverage(model)
+    if model.basis == "cluster" and (count := int(model.covariance.df) + 1) <= FEW_CLUSTERS:
+        yield Notice(
+            "few-clusters",
+            f"There are only {count} clusters of {model.spec.cluster}. With so few clusters, clustered "
+            "standard errors tend to be too small and the intervals too narrow, so every conclusion also "
+            "needs a test that flips whole clusters."
+            + (" With five or fewer, that test can hardly ever reject." if count <= 5 else ""),
+        )
+    if model.basis == "overdispersed":
+        dispersion = float(fit.residuals @ fit.residuals) / fit.df_residual
+        yield Notice(
+            "overdispersion",
+            f"The counts are overdispersed: their variance is {dispersion:,.1f} times what a Poisson model "
+            "allows, so its own standard errors are too small. Conclusions come from robust (HC3) errors.",
+        )
+
+
+def _rows_left_out(model: Model) -> Iterator[Notice]:
+    missing = {name: model.data.row_numbers[rows] for name, rows in model.design.missing.items()}
+    if "cluster" in model.set_aside:
+        missing[str(model.spec.cluster)] = model.set_aside["cluster"]
+    if missing:
+        rows = np.unique(np.concatenate(list(missing.values())))
+        causes = listing(f"{name} in {len(lost):,}" for name, lost in missing.items())
+        yield Notice(
+            "missing-values",
+            f"Missing values cost {counted(len(rows), 'row')} ({rows_named(rows)}): {causes}. "
+            "The results describe the complete rows, which may differ from those dropped.",
+        )
+    if excluded := sorted(set(model.spec.exclude)):
+        yield Notice("excluded-rows", f"The spec excludes {rows_named(excluded, most=20)}.")
+    if "weight" in model.set_aside:
+        yield Notice("zero-weights", f"A weight of 0 drops {rows_named(model.set_aside['weight'])}.")
+
+
+def _unit_leverage(model: Model) -> Notice:
+    rows = model.row_numbers[model.fit.unit_leverage]
+    robust = model.hc3 or model.covariance
+    errors = robust.std_errors(np.eye(model.fit.p))
+    lost = [name for name, error in zip(model.design.names, errors, strict=True) if np.isnan(error)]
+    return Notice(
+        "unit-leverage",
+        f"Leverage is 1 in {rows_named(rows)}: the model passes through such a row whatever its response. "
+        f"Without it {listing(lost)} cannot be estimated, so there is no robust or permutation result for "
+        f"{'that coefficient or its term' if len(lost) == 1 else 'those coefficients or their terms'}.",
+    )

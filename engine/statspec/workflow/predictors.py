@@ -1,0 +1,63 @@
+"""The predictors as they are plotted: one axis each, however many terms a column is in."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from statspec.arrays import Floats
+from statspec.formula import Variable
+from statspec.workflow.model import Model
+
+
+@dataclass(frozen=True, eq=False)
+class Values:
+    """Numbers (NaN where missing), or positions in `levels` (negative where missing)."""
+
+    name: str  # a column, or an expression
+    values: NDArray[Any]
+    levels: tuple[str, ...] = ()
+    is_date: bool = False
+
+    @classmethod
+    def of_column(cls, name: str, column: pd.Series) -> "Values":
+        if column.dtype == "category":
+            return cls(name, column.cat.codes.to_numpy(), tuple(column.cat.categories))
+        if column.dtype == "boolean":
+            return cls(name, column.to_numpy(np.int8, na_value=-1), ("FALSE", "TRUE"))
+        if column.dtype.kind == "M":
+            days: Floats = (column.to_numpy() - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
+            return cls(name, days, is_date=True)
+        return cls(name, column.to_numpy())
+
+    @classmethod
+    def of_variable(cls, variable: Variable) -> "Values":
+        name = variable.columns[0] if variable.form == "plain" else variable.label
+        return cls(name, variable.values, variable.levels, variable.is_date)
+
+
+def used_values(model: Model, column: str) -> Values:
+    series, rows = model.data.column(column), model.design.rows
+    return Values.of_column(column, series if len(rows) == len(series) else series.iloc[rows])
+
+
+def modelled_values(model: Model, column: str) -> Values:
+    """As a category, with the model's levels, where the formula makes it one."""
+    for variable in model.design.variables:
+        if variable.form == "plain" and variable.columns == (column,):
+            return Values.of_variable(variable)
+    return used_values(model, column)
+
+
+def predictor_values(model: Model) -> list[Values]:
+    found: dict[object, Values] = {}
+    for variable in model.design.variables:
+        if variable.levels:
+            found[variable] = Values.of_variable(variable)
+        elif variable.values.ndim > 1:
+            found.setdefault(variable.columns, used_values(model, variable.columns[0]))
+        else:
+            found.setdefault(variable.columns, Values.of_variable(variable))
+    return list(found.values())

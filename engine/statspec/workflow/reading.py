@@ -1,0 +1,63 @@
+"""The numbers of the sentence that interprets a coefficient's interval."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from statspec.formula import Coefficient
+from statspec.inference import Interval
+from statspec.workflow import scales
+from statspec.workflow.meaning import Meaning, Setting, meaning_of, step_of
+from statspec.workflow.model import Model
+from statspec.workflow.scales import InContext
+from statspec.workflow.storage import UNSTORED
+from statspec.workflow.task import MOST_WORKED, Task
+
+
+@dataclass(frozen=True)
+class Reading:
+    meaning: Meaning = field(metadata=UNSTORED)
+    step: float  # the change in the design column that `in_context` goes with
+    in_context: InContext
+    by_group: dict[str, InContext]  # under an interaction with a category, by its other levels
+    group: Setting | None = field(metadata=UNSTORED)
+
+
+def model_reading(task: Task, coefficient: Coefficient) -> Reading:
+    model = task.model
+    meaning, step = _meaning_and_step(model, coefficient)
+    weights = step * np.eye(1, model.fit.p, coefficient.index)[0]
+    own = {part.variable for part in coefficient.parts}
+    group = next((each for each in meaning.where if each.level and each.variable not in own), None)
+    by_group = {}
+    if group and meaning.kind == "effect":
+        for level, other in list(_differences(model, coefficient, group).items())[:MOST_WORKED]:
+            by_group[level] = scales.in_context(task, weights + step * np.eye(1, model.fit.p, other.index)[0])
+    return Reading(meaning, step, scales.in_context(task, weights, meaning.kind), by_group, group)
+
+
+def reading_of(model: Model, coefficient: Coefficient, interval: Interval) -> Reading:
+    """For an interval that was found another way, such as by the bootstrap."""
+    meaning, step = _meaning_and_step(model, coefficient)
+    estimate, ends = model.fit.coef[coefficient.index], Interval(step * interval.low, step * interval.high)
+    return Reading(meaning, step, scales.rescaled(model, meaning.kind, step * estimate, ends), {}, None)
+
+
+def _meaning_and_step(model: Model, coefficient: Coefficient) -> tuple[Meaning, float]:
+    meaning = meaning_of(model, coefficient)
+    if meaning.kind != "effect":
+        return meaning, 1.0
+    slope = model.fit.coef[coefficient.index]
+    return meaning, step_of(meaning.changing[0], slope, scales.log_base(model) is not None)
+
+
+def _differences(model: Model, coefficient: Coefficient, group: Setting) -> dict[str, Coefficient]:
+    """The coefficients that are added to this one at the other levels of a category."""
+    own = {(part.variable, part.level) for part in coefficient.parts}
+    return {
+        str(part.level): other
+        for other in model.design.coefficients
+        for part in other.parts
+        if part.variable is group.variable
+        and {(rest.variable, rest.level) for rest in other.parts if rest is not part} == own
+    }

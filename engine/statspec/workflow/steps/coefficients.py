@@ -1,0 +1,131 @@
+"""The coefficient table, and the numbers of the intervals that are worked through in words."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from statspec import inference
+from statspec.formula import Coefficient, Term
+from statspec.inference import Estimate, LoneEstimate
+from statspec.problems import InputError
+from statspec.spec import CoefficientOptions
+from statspec.workflow import fitting, scales
+from statspec.workflow.model import Model
+from statspec.workflow.reading import Reading, model_reading
+from statspec.workflow.scales import Rescaled
+from statspec.workflow.storage import INLINE, UNSTORED
+from statspec.workflow.task import ALL_WORKED, Task, columns_of, worked
+
+
+@dataclass(frozen=True)
+class Margin:
+    critical_value: float
+    margin: float
+
+
+@dataclass(frozen=True)
+class Moved:
+    """A coefficient with the excluded rows put back."""
+
+    estimate: float
+    std_error: float
+    shift: float  # what excluding them does, in these standard errors
+
+
+@dataclass(frozen=True)
+class CoefficientResult:
+    table: Estimate = field(metadata=INLINE)
+    robust: Estimate | None
+    classical: Estimate | None  # where the table is not
+    ratio: Rescaled | None
+    alone: LoneEstimate | None
+    with_excluded: Moved | None
+    reading: Reading | None
+    margins: dict[str, Margin]
+    decisive: Estimate = field(metadata=UNSTORED)
+
+
+def run(task: Task, options: CoefficientOptions) -> dict[str, CoefficientResult]:
+    model, fit = task.model, task.model.fit
+    chosen = _chosen(task, options) - set(range(fit.p) if fit.perfect else ())
+    table = inference.coefficients(fit, model.covariance, task.levels)
+    nothing = [None] * fit.p
+    robust = inference.coefficients(fit, model.hc3, task.levels) if model.hc3 else nothing
+    classical = inference.coefficients(fit, model.classical) if model.covariance.robust else nothing
+    alone, restored = _alone(model), _with_excluded(task)
+    results = {}
+    for index, coefficient in enumerate(model.design.coefficients):
+        decisive = (model.basis == "overdispersed" and robust[index]) or table[index]
+        results[coefficient.name] = CoefficientResult(
+            table[index],
+            robust[index],
+            classical[index],
+            scales.as_ratio(model, decisive),
+            alone.get(index),
+            restored.get(coefficient.name),
+            model_reading(task, coefficient) if index in chosen else None,
+            _margins(task, decisive) if index in chosen else {},
+            decisive,
+        )
+    return results
+
+
+def _chosen(task: Task, options: CoefficientOptions) -> set[int]:
+    """The coefficients named here; else all of a few; else those that other steps name, or the first."""
+    fit = task.model.fit
+    if named := task.find(options.terms, "coefficients"):
+        return set(worked([index for each in named for index in columns_of(each)], named=True))
+    slopes = list(range(fit.intercept, fit.p))
+    if len(slopes) > ALL_WORKED and (named := _named_elsewhere(task)):
+        slopes = [index for each in named for index in columns_of(each)]
+    return {*worked(slopes, bool(named)), *range(fit.intercept)}
+
+
+def _named_elsewhere(task: Task) -> list[Term | Coefficient]:
+    steps, found = task.steps, []
+    names = [name for test in steps.tests or () for name in (test.term, *test.terms) if name]
+    names += [name for step in (steps.bootstrap, steps.permutation) if step for name in step.terms]
+    for name in names:
+        with suppress(InputError):  # the step that names it reports that
+            found.append(task.model.design.find(name))
+    return found
+
+
+def _alone(model: Model) -> dict[int, LoneEstimate]:
+    """Each predictor without the others. An interaction means nothing without its parts."""
+    terms = model.design.terms
+    return {
+        index: estimate
+        for term in (terms if len(terms) > 1 else ())
+        if len(term.variables) == 1
+        for index, estimate in zip(
+            term.indices, inference.fitted_alone(model.fit, model.decisive, term.indices), strict=True
+        )
+    }
+
+
+def _with_excluded(task: Task) -> dict[str, Moved]:
+    model = task.model
+    if not model.spec.exclude:
+        return {}
+    spec = model.spec.model_copy(update={"exclude": ()})
+    try:
+        whole = next((other for other in task.everything.values() if other.spec == spec), None)
+        whole = whole or fitting.fit(model.name, model.key, spec, task.data)
+    except InputError:  # the rows were excluded because the model cannot take them
+        return {}
+    now = dict(zip(model.design.names, model.fit.coef.tolist(), strict=True))
+    errors = whole.decisive.std_errors(np.eye(whole.fit.p)).tolist()
+    return {
+        name: Moved(before, error, (now[name] - before) / (error or np.nan))
+        for name, before, error in zip(whole.design.names, whole.fit.coef.tolist(), errors, strict=True)
+        if name in now
+    }
+
+
+def _margins(task: Task, estimate: Estimate) -> dict[str, Margin]:
+    """A profile-likelihood interval has none."""
+    levels = () if inference.uses_likelihood(task.model.decisive) else task.levels
+    critical = {inference.level_name(level): inference.critical_value(level, estimate.df) for level in levels}
+    return {key: Margin(value, value * estimate.std_error) for key, value in critical.items()}

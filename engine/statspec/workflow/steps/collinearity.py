@@ -1,0 +1,49 @@
+"""Variance inflation factors, and the correlations among the design's columns."""
+
+from dataclasses import dataclass, field
+
+from statspec import diagnostics
+from statspec.diagnostics import Inflation
+from statspec.spec import CollinearityOptions
+from statspec.workflow.correlations import Correlations, correlations
+from statspec.workflow.meaning import entangled
+from statspec.workflow.storage import INLINE, UNSTORED
+from statspec.workflow.targets import outermost_terms
+from statspec.workflow.task import Task
+
+
+@dataclass(frozen=True)
+class Overlap:
+    inflation: Inflation = field(metadata=INLINE)
+    high: bool
+    correlations: dict[str, dict[str, float]]  # of the term's columns, where the report shows them
+    by_construction: bool = field(metadata=UNSTORED)  # it shares a column with a power or an interaction
+
+
+@dataclass(frozen=True)
+class CollinearityResult:
+    terms: dict[str, Overlap] = field(metadata=INLINE)
+    threshold: float = field(metadata=UNSTORED)
+    correlations: Correlations = field(metadata=UNSTORED)
+
+
+def run(task: Task, options: CollinearityOptions) -> CollinearityResult | None:
+    model, design = task.model, task.model.design
+    if not design.terms:
+        return None
+    first = int(design.intercept)
+    found = correlations(design.names[first:], diagnostics.column_correlations(model.fit)[first:, first:])
+    shown = {name: dict(row) for name, row in found.matrix.items()}
+    for pair in found.strongest:
+        shown.setdefault(pair.first, {})[pair.second] = pair.correlation
+    inflations = diagnostics.variance_inflation(model.fit, [term.indices for term in design.terms])
+    names, outermost = design.names, set(outermost_terms(model))
+    terms = {}
+    for term, inflation in zip(design.terms, inflations, strict=True):
+        high = inflation.adjusted > options.vif
+        built_in = high and (
+            len(term.variables) > 1 or term not in outermost or entangled(model, [*term.variables])
+        )
+        own = {names[index]: shown[names[index]] for index in term.indices if names[index] in shown}
+        terms[term.label] = Overlap(inflation, high, own, built_in)
+    return CollinearityResult(terms, options.vif, found)

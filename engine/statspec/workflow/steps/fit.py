@@ -1,0 +1,35 @@
+"""The model as a whole, and the test of all its slopes."""
+
+from dataclasses import dataclass, field
+
+from statspec import inference
+from statspec.inference import FitSummary, Restriction
+from statspec.spec import FitOptions
+from statspec.workflow.storage import INLINE
+from statspec.workflow.task import Task
+from statspec.workflow.verdict import Hypothesis, Verdict, judge
+
+
+@dataclass(frozen=True)
+class FitResult:
+    summary: FitSummary = field(metadata=INLINE)
+    formula: str
+    family: str
+    event: str | None
+    clusters: int | None
+    basis: str
+    overall: Verdict | None
+
+
+def run(task: Task, options: FitOptions) -> FitResult:
+    model, fit = task.model, task.model.fit
+    slopes = Restriction.on(range(fit.intercept, fit.p), fit.p)
+    return FitResult(
+        inference.summarize(fit, model.covariance),
+        model.spec.formula,
+        model.spec.family,
+        model.design.event,
+        int(model.covariance.df) + 1 if model.basis == "cluster" else None,
+        model.basis,
+        judge(task, model, Hypothesis(slopes)) if slopes.df else None,
+    )

@@ -1,0 +1,114 @@
+"""The rows that stand out or move the fit."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from statspec import diagnostics
+from statspec.arrays import Flags, Floats, Integers
+from statspec.diagnostics import Influence
+from statspec.inference import t_p_value
+from statspec.spec import InfluenceOptions
+from statspec.workflow.model import Model
+from statspec.workflow.storage import UNSTORED
+from statspec.workflow.task import Task
+
+RARE = 0.05
+FIRST_ROWS, MOST_FLAGGED = 6, 15
+ROUNDING = 1e-10  # so that a balanced design's leverage, which can equal the threshold, is not above it
+
+
+@dataclass(frozen=True)
+class Row:
+    row: int
+    id: str | None
+    observed: float
+    fitted: float
+    residual: float
+    leverage: float
+    sigma: float | None  # with the row left out; a GLM has none
+    cooks_distance: float
+    std_residual: float
+    flags: list[str]
+
+
+@dataclass(frozen=True)
+class InfluenceResult:
+    thresholds: dict[str, float]
+    max_cooks_distance: float
+    max_abs_std_residual: float
+    influential_rows: list[int]
+    high_leverage_rows: list[int]
+    outlier_rows: list[int]
+    expected_outliers: float  # among as many normal residuals
+    far_outlier: bool  # further out than as many normal residuals would plausibly go
+    most_influential: Row | None
+    flagged_count: int
+    flagged: list[Row]  # the most notable
+    first_rows: list[Row]
+    measures: Influence = field(metadata=UNSTORED)
+    flags: dict[str, Flags] = field(metadata=UNSTORED)
+
+
+def run(task: Task, options: InfluenceOptions) -> InfluenceResult:
+    model, fit = task.model, task.model.fit
+    measures = diagnostics.influence(fit)
+    thresholds = {
+        "cooks_distance": options.cooks_distance,
+        "leverage": options.leverage or 2 * fit.p / fit.n,
+        "std_residual": options.std_residual,
+    }
+    flags = {
+        name: np.abs(getattr(measures, name)) > limit * (1 + ROUNDING) for name, limit in thresholds.items()
+    }
+    flagged = np.flatnonzero(np.logical_or.reduce(list(flags.values())))
+    distance = np.nan_to_num(measures.cooks_distance[flagged], nan=np.inf)
+    notable = flagged[np.argsort(-distance, kind="stable")[:MOST_FLAGGED]]
+    largest, furthest = _largest(measures.cooks_distance), _largest(np.abs(measures.std_residual))
+
+    def rows(positions: Integers) -> list[Row]:
+        return _rows(model, measures, flags, positions)
+
+    return InfluenceResult(
+        thresholds,
+        largest,
+        furthest,
+        model.row_numbers[flags["cooks_distance"]].tolist(),
+        model.row_numbers[flags["leverage"]].tolist(),
+        model.row_numbers[flags["std_residual"]].tolist(),
+        _expected_beyond(options.std_residual, fit.n),
+        _expected_beyond(furthest, fit.n) < RARE,
+        next(iter(rows(np.flatnonzero(measures.cooks_distance >= largest * (1 - ROUNDING))[:1])), None),
+        len(flagged),
+        rows(np.sort(notable)),
+        rows(np.arange(min(fit.n, FIRST_ROWS))),
+        measures,
+        flags,
+    )
+
+
+def _expected_beyond(size: float, n: int) -> float:
+    return n * float(t_p_value(np.asarray(size), np.inf))
+
+
+def _largest(values: Floats) -> float:
+    return float(np.fmax.reduce(values))
+
+
+def _rows(model: Model, measures: Influence, flags: dict[str, Flags], positions: Integers) -> list[Row]:
+    fit, ids = model.fit, model.ids(positions)
+    return [
+        Row(
+            int(model.row_numbers[row]),
+            ids[index] if ids else None,
+            fit.y[row],
+            fit.fitted[row],
+            fit.y[row] - fit.fitted[row] if fit.family.is_glm else fit.residuals[row] / fit.row_scale[row],
+            measures.leverage[row],
+            None if fit.family.is_glm else measures.sigma[row],
+            measures.cooks_distance[row],
+            measures.std_residual[row],
+            [name for name, flagged in flags.items() if flagged[row]],
+        )
+        for index, row in enumerate(positions)
+    ]
