@@ -12,4 +12,4 @@ variables:
 model:
   formula: log(invest) ~ log(value) + log(capital)
   cluster: firm
-accept: [few-clusters]
+accept: [few_clusters]

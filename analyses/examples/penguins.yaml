@@ -15,4 +15,4 @@ conditions:
   independence: >
     The birds were sampled as breeding pairs, so two rows can share a nest. Mates are unrelated adults,
     and we treat their sizes as independent.
-accept: [missing-values]
+accept: [missing_values]

@@ -17,4 +17,4 @@ models:
     formula: stack_loss ~ air_flow + water_temp + acid_conc
     exclude: [1, 3, 4, 21]
 influence: {cooks_distance: 0.5}
-accept: [excluded-rows]
+accept: [excluded_rows]

@@ -21,7 +21,7 @@ def model_notices(model: Model) -> Iterator[Notice]:
     fit = model.fit
     if fit.perfect:
         yield Notice(
-            "perfect-fit",
+            "perfect_fit",
             "The model is a perfect fit: nothing but rounding error is left, so there is no variation to "
             "judge the estimates by. Tests, intervals and resampling are withheld.",
         )
@@ -29,7 +29,7 @@ def model_notices(model: Model) -> Iterator[Notice]:
         yield _unit_leverage(model)
     if model.basis == "cluster" and (count := int(model.covariance.df) + 1) <= FEW_CLUSTERS:
         yield Notice(
-            "few-clusters",
+            "few_clusters",
             f"There are only {count} clusters of {model.spec.cluster}. With so few clusters, clustered "
             "standard errors tend to be too small and the intervals too narrow, so every conclusion also "
             "needs a test that flips whole clusters."
@@ -52,14 +52,14 @@ def _rows_left_out(model: Model) -> Iterator[Notice]:
         rows = np.unique(np.concatenate(list(missing.values())))
         causes = listing(f"{name} in {len(lost):,}" for name, lost in missing.items())
         yield Notice(
-            "missing-values",
+            "missing_values",
             f"Missing values cost {counted(len(rows), 'row')} ({rows_named(rows)}): {causes}. "
             "The results describe the complete rows, which may differ from those dropped.",
         )
     if excluded := sorted(set(model.spec.exclude)):
-        yield Notice("excluded-rows", f"The spec excludes {rows_named(excluded, most=20)}.")
+        yield Notice("excluded_rows", f"The spec excludes {rows_named(excluded, most=20)}.")
     if "weight" in model.set_aside:
-        yield Notice("zero-weights", f"A weight of 0 drops {rows_named(model.set_aside['weight'])}.")
+        yield Notice("zero_weights", f"A weight of 0 drops {rows_named(model.set_aside['weight'])}.")
 
 
 def _unit_leverage(model: Model) -> Notice:
@@ -68,7 +68,7 @@ def _unit_leverage(model: Model) -> Notice:
     errors = robust.std_errors(np.eye(model.fit.p))
     lost = [name for name, error in zip(model.design.names, errors, strict=True) if np.isnan(error)]
     return Notice(
-        "unit-leverage",
+        "unit_leverage",
         f"Leverage is 1 in {rows_named(rows)}: the model passes through such a row whatever its response. "
         f"Without it {listing(lost)} cannot be estimated, so there is no robust or permutation result for "
         f"{'that coefficient or its term' if len(lost) == 1 else 'those coefficients or their terms'}.",

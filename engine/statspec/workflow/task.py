@@ -90,7 +90,7 @@ class Task:
             step in self.steps.model_fields_set or self.spec.resampling.reps or default_reps(fit.n, fit.p)
         ):
             self.notice(
-                "resampling-skipped",
+                "resampling_skipped",
                 f"With {fit.n:,} rows and {fit.p:,} coefficients, resampling is slow and is left out. To run "
                 'it, name "bootstrap" or "permutation" in the spec, or set "reps".',
             )
