@@ -158,6 +158,7 @@ def test_a_kill_at_any_step_leaves_one_whole_build(tmp_path):
 
 def test_the_index_replaces_only_an_index(tmp_path):
     publish_index(tmp_path, PAGE)
-    assert publish_index(tmp_path, b"my site").read_bytes() == b"my site"
+    assert publish_index(tmp_path, b"newer").read_bytes().startswith(b"newer")
+    (tmp_path / "index.html").write_text("my site")
     with pytest.raises(InputError, match="in the way"):
         publish_index(tmp_path, PAGE)

@@ -7,9 +7,8 @@ from statspec import workflow
 from statspec.build.order import Order
 from statspec.build.refusal import Refusal, explained
 from statspec.data import Dataset, Source, load_dataset
-from statspec.homework.expectations import misses
 from statspec.homework.for_each import STUDENT_DATA, load_student_data
-from statspec.homework.grading import answer_row, check_paths
+from statspec.homework.grading import grade, without_resampled_paths
 from statspec.problems import InputError, Notice, Problem
 from statspec.report.pdf import pdf_obstacle
 from statspec.report.render import render
@@ -76,19 +75,18 @@ def _report(job: Job, easel: "Easel | None") -> Report:
     dataset = job.data if isinstance(job.data, Dataset) else load_dataset(spec, job.data)
     if job.subject and job.subject.kind == "student":
         files[STUDENT_DATA] = spreadsheet_csv(dataset.to_frame())
-        dataset = load_student_data(spec, files[STUDENT_DATA])
+        dataset = load_student_data(spec, files[STUDENT_DATA], dataset)
 
     if not order.formats:
         checked = workflow.to_json(workflow.check(job.spec_file, dataset))
-        check_paths(spec, checked)
+        grade(without_resampled_paths(spec), checked)
         return Report(job.name, {}, checked)
 
     results = workflow.analyse(job.spec_file, dataset, subject=job.subject)
     plain = workflow.to_json(results)
-    missed = tuple(misses(spec, plain))
-    answers = answer_row(spec, plain, job.name) if job.subject else {}
+    missed, answers = grade(spec, plain)
     files |= render(
         results, order.formats, templates=order.templates, stylesheet=order.stylesheet, easel=easel
     )
     summary = "" if job.subject else coefficient_summary(results)
-    return Report(job.name, files, plain, tuple(results.notices), missed, answers, summary, obstacle)
+    return Report(job.name, files, plain, results.notices, tuple(missed), answers, summary, obstacle)

@@ -38,7 +38,7 @@ def write_reports(plan: Plan, reports: Iterator[Report], *, order: Order, out: P
             )
             done.append(replace(report, files={}, results={}))
         if spec.for_each:
-            yield ANSWERS, spreadsheet_csv(pd.DataFrame([report.answers for report in done]))
+            yield ANSWERS, spreadsheet_csv(_answer_table(done, spec.for_each.column or "student"))
 
     names = publish(out, place, files(), _inputs(plan, first, order))
     failed = [(report.name, problem) for report in done for problem in _failed_checks(spec, report, strict)]
@@ -58,6 +58,14 @@ def write_index(out: Path, built: list[Built]) -> Path:
             title = f"{spec.title}: {report.name}" if report.name else spec.title
             entries.append((title, (spec.place / folder).as_posix(), names, len(report.notices)))
     return publish_index(out, render_index(entries))
+
+
+def _answer_table(reports: list[Report], heading: str) -> pd.DataFrame:
+    table = pd.DataFrame([report.answers for report in reports], dtype=object)
+    while heading in table:
+        heading += "_"
+    table.insert(0, heading, [report.name for report in reports])
+    return table
 
 
 def _inputs(plan: Plan, first: Report, order: Order) -> dict[str, str]:

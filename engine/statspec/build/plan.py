@@ -7,7 +7,7 @@ from statspec.build.job import Job
 from statspec.build.order import Order
 from statspec.build.targets import Target, readable
 from statspec.data import Source, load_dataset
-from statspec.homework.for_each import groups, students
+from statspec.homework.for_each import groups, noting_ungrouped, students
 from statspec.problems import Key, Problems
 from statspec.spec import read_spec
 from statspec.workflow import Subject
@@ -47,7 +47,7 @@ class Plan:
             return
         dataset, column = load_dataset(spec, data), spec.for_each.column
         if column:
-            parts = groups(dataset, column)
+            parts, dataset = groups(dataset, column), noting_ungrouped(dataset, column)
         else:
             parts = students(dataset, spec.for_each, spec.resampling.seed, self.sources[ROSTER])
         self.size = len(parts)

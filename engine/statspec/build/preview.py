@@ -11,10 +11,11 @@ from secrets import token_hex
 from statspec.problems import InputError
 
 HOST = "127.0.0.1"
-_RELOAD = """<script>
+_POLICY = b"default-src 'none';"  # the report's own, which forbids every script
+_RELOAD = """<script nonce="%(version)s">
 setInterval(async () => {
   const reply = await fetch("/version").catch(() => null);
-  if (reply && await reply.text() !== "%s") location.reload();
+  if (reply && await reply.text() !== "%(version)s") location.reload();
 }, 250);
 </script>"""
 _MESSAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>statspec</title>
@@ -26,7 +27,10 @@ class Preview(ThreadingHTTPServer):
 
     def show(self, page: bytes) -> None:
         version = token_hex(8)
-        self.current = version.encode(), page + (_RELOAD % version).encode()
+        page = page.replace(
+            _POLICY, _POLICY + f" script-src 'nonce-{version}'; connect-src 'self';".encode(), 1
+        )
+        self.current = version.encode(), page + (_RELOAD % {"version": version}).encode()
 
     def show_text(self, heading: str, text: str = "") -> None:
         self.show(_MESSAGE.format(escape(heading), escape(text)).encode())

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from statspec.build.record import RECORD, Earlier, Record, digest, earlier_files, is_signed
+from statspec.build.record import RECORD, Earlier, Record, digest, earlier_files
 from statspec.build.swap import offstage, scratch_in
 from statspec.problems import InputError
 
 INDEX = "index.html"
+_INDEX_MARK = b"<!-- statspec replaces this page whenever it builds a folder. -->"
 
 
 def publish(out: Path, place: Path, files: Iterable[tuple[str, bytes]], inputs: dict[str, str]) -> list[str]:
@@ -40,9 +41,9 @@ def publish(out: Path, place: Path, files: Iterable[tuple[str, bytes]], inputs: 
 def publish_index(out: Path, page: bytes) -> Path:
     path = out / INDEX
     with _writing(path), scratch_in(out) as scratch:
-        if path.is_symlink() or (path.exists() and not is_signed(INDEX, path.read_bytes())):
+        if path.is_symlink() or (path.exists() and _INDEX_MARK not in path.read_bytes()):
             raise _in_the_way(path)
-        _write(scratch / INDEX, page)
+        _write(scratch / INDEX, page + _INDEX_MARK)
         return (scratch / INDEX).replace(path)
 
 

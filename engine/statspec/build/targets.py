@@ -96,13 +96,16 @@ def clashes(targets: Sequence[Target], out: Path) -> dict[Target, InputError]:
     bound_for = defaultdict(list)
     for target in targets:
         bound_for[Path(folded(str(target.place)))].append(target)
-    refusals = {}
+    rivals = {}
     for place, inner in bound_for.items():
         for shared in (place, *place.parents):
             for outer in bound_for.get(shared, ()):
                 for target in (t for t in inner if t is not outer):
-                    refusals[target] = refusals[outer] = InputError(
-                        f"{outer.path} and {target.path} would both write in {out / outer.place}. "
-                        "Rename one, or build them with a different --out each."
-                    )
-    return refusals
+                    rivals[target], rivals[outer] = (outer, outer.place), (target, outer.place)
+    return {
+        target: InputError(
+            f"this spec and {rival.path} would both write in {out / place}. "
+            "Rename one, or build them with a different --out each."
+        )
+        for target, (rival, place) in rivals.items()
+    }

@@ -6,6 +6,9 @@ import typer
 
 from statspec.cli.build import build
 from statspec.cli.check import check
+from statspec.cli.fetch import fetch
+from statspec.cli.new import new
+from statspec.cli.schema import schema
 from statspec.cli.verify import verify
 from statspec.cli.watch import watch
 from statspec.version import __version__
@@ -35,5 +38,5 @@ def statspec(
     """Regression inference from a short YAML file, as a worked HTML and PDF report."""
 
 
-for command in (build, check, watch, verify):
+for command in (new, build, check, watch, verify, fetch, schema):
     app.command()(command)

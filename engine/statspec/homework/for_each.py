@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,8 +10,10 @@ from statspec import limits
 from statspec.arrays import Integers
 from statspec.data import Dataset, Source, load_dataset, read_table
 from statspec.data.cells import as_text, labels_of
+from statspec.data.table import kind_of
+from statspec.data.uses import find_uses
 from statspec.homework.names import flaw_in, folded
-from statspec.problems import InputError, Problem, at
+from statspec.problems import InputError, Notice, Problem, Problems, at, counted
 from statspec.spec import DataSpec, ForEach, Spec
 
 STUDENT_DATA = "data.csv"
@@ -28,7 +31,14 @@ def groups(dataset: Dataset, column: str) -> dict[str, Integers]:
         _check_names(labels, f'group of "{column}"', "Rename it in the data or with `derive`.")
     rows = text.groupby(text, observed=True).indices
     first_rows = values.iloc[[rows[label][0] for label in labels]].reset_index(drop=True)
-    return {labels[place]: rows[labels[place]] for place in first_rows.sort_values().index}
+    return {labels[place]: np.asarray(rows[labels[place]]) for place in first_rows.sort_values().index}
+
+
+def noting_ungrouped(dataset: Dataset, column: str) -> Dataset:
+    if not (count := int(dataset.column(column).isna().sum())):
+        return dataset
+    notice = Notice("no_group", f"No group's report includes the {counted(count, 'row')} with no {column}.")
+    return replace(dataset, notices=(*dataset.notices, notice))
 
 
 def students(dataset: Dataset, for_each: ForEach, seed: int, roster: Source) -> dict[str, Integers]:
@@ -56,16 +66,33 @@ def sample_for(student: str, seed: int, rows: int, size: int) -> Integers:
     return np.sort(np.argpartition(keys, size - 1)[:size])
 
 
-def load_student_data(spec: Spec, content: bytes) -> Dataset:
+def load_student_data(spec: Spec, content: bytes, rows: Dataset) -> Dataset:
     """The key is worked from the very file that the student gets, so the two cannot disagree."""
     data = spec.data.model_copy(update=dict.fromkeys(_HOW_TO_READ) | {"delimiter": ",", "decimal": "."})
-    return load_dataset(spec.model_copy(update={"data": data}), Source(STUDENT_DATA, content))
+    own = load_dataset(spec.model_copy(update={"data": data}), Source(STUDENT_DATA, content))
+    uses = find_uses(spec, Problems())
+    for name in own.dot_columns if uses.has_dot else filter(own.columns.__contains__, uses.wanted):
+        if name not in rows.faults and kind_of(rows.columns[name]) == "category" != kind_of(
+            own.columns[name]
+        ):
+            raise InputError(
+                Problem(
+                    f'"{name}" is a category in {rows.name}, but would not be read as one from a student\'s '
+                    f'{STUDENT_DATA}. Write "{name}: {{type: category}}" under "variables".',
+                    ("for_each", "roster"),
+                )
+            )
+    return own
 
 
 def _read_roster(roster: Source, column: str | None) -> list[str]:
-    how = DataSpec(path=roster.name, missing=())
+    how = DataSpec(path=roster.name, missing=(), header_row=None if column else 1)
     column = column or read_table(roster, how).named[0]
     table = read_table(roster, how, wanted=[column], categories=[column], everything=False)
+    if column.isdecimal():
+        raise InputError(f'{roster.name} needs a header row, such as "id", above "{column}".')
+    for notice in table.notices:  # what was left out may be a student
+        raise InputError(f"{roster.name} may hold only a header and students. {notice.message}")
     with at("for_each", "id"):
         ids = table.column(column, "category")
     if ids.hasnans:

@@ -1,0 +1,121 @@
+import json
+
+import pytest
+
+from statspec.build import job
+
+
+def test_one_spec_gives_its_files_its_notices_and_its_table(project):
+    project.spec("mass.yaml")
+    result = project.call("build mass.yaml --format html,json,csv,svg")
+    assert result.exit_code == 0
+    files = project.files("output/mass")
+    assert {name.split("/")[0] for name in files} == {
+        ".statspec.json",
+        "report.html",
+        "results.json",
+        "tables",
+        "figures",
+    }
+    slope = json.loads(files["results.json"])["models"]["main"]["coefficients"]["flipper_length_mm"]
+    assert slope["estimate"] == pytest.approx(49.68557, abs=1e-5)  # R's lm
+    assert "notice [" in result.stdout and "49.6" in result.stdout
+    assert "output/mass/report.html" in result.stdout
+
+    assert project.call("build mass.yaml --format json").exit_code == 0
+    assert project.files("output/mass") == files
+
+    project.spec("mass.yaml", "alpha: 0.01")
+    assert project.call("build mass.yaml --format json").exit_code == 0
+    assert "report.html" not in project.files("output/mass")
+
+
+def test_a_bad_spec_keeps_its_earlier_output_and_stops_no_other(project):
+    bad = project.spec("class/alice/hw.yaml")
+    project.call("build class --format json")
+    before = project.files("output/alice")
+    bad.write_text(bad.read_text().replace("flipper_length", "fliper_length"))
+    project.spec("class/bo/hw.yaml", "title: <b>Bo</b>")
+    project.spec("class/cy.yaml")
+    project.spec("class/cy.yml")
+    (project.folder / "class/lost.yaml").write_text("data: ../pengiuns.csv\nmodel: y ~ x")
+
+    result = project.call("build class --format json")
+    assert result.exit_code == 2
+    assert 'class/alice/hw.yaml:2:22: no column "fliper_length_mm"' in result.stderr
+    assert "    model: body_mass_g ~ fliper_length_mm\n" + " " * 25 + "^\n" in result.stderr
+    assert 'lost.yaml:1:7: no file "../pengiuns.csv". Did you mean "../penguins.csv"?' in result.stderr
+    assert "class/cy.yaml: this spec and class/cy.yml would both write" in result.stderr
+    assert project.files("output/alice") == before
+    assert sorted(path.name for path in (project.folder / "output").iterdir()) == [
+        "alice",
+        "bo",
+        "index.html",
+    ]
+    index = project.files()["index.html"]
+    assert b"bo/hw/results.json" in index and b"&lt;b&gt;Bo" in index
+
+
+def test_a_failed_check_exits_1_with_the_report_written(project):
+    project.spec("mass.yaml", "expect: {fit.n: 344}")
+    result = project.call("build mass.yaml --format json")
+    assert result.exit_code == 1
+    assert "mass.yaml:4:" in result.stderr and "342" in result.stderr and "344" in result.stderr
+    codes = {notice["code"] for notice in json.loads(project.files()["mass/results.json"])["notices"]}
+
+    project.spec("mass.yaml")
+    assert project.call("build mass.yaml --format json --strict").exit_code == 1
+    project.spec("mass.yaml", f"accept: [{', '.join(codes)}]")
+    assert project.call("build mass.yaml --format json --strict").exit_code == 0
+
+
+def test_a_file_outside_the_root_is_refused_until_the_root_holds_it(project, monkeypatch):
+    monkeypatch.chdir(project.spec("mine/mass.yaml").parent)
+    result = project.call("build mass.yaml --format json")
+    assert result.exit_code == 2 and "mass.yaml:1:7:" in result.stderr and "--root" in result.stderr
+    assert not (project.folder / "mine/output").exists()
+    assert project.call("build mass.yaml --format json --root ..").exit_code == 0
+
+
+def test_without_pango_only_an_explicit_pdf_fails(project, monkeypatch):
+    monkeypatch.setattr(job, "pdf_obstacle", lambda: "install Pango")
+    project.spec("mass.yaml")
+    result = project.call("build mass.yaml --format pdf")
+    assert (result.exit_code, project.files()) == (2, {}) and "install Pango" in result.stderr
+    result = project.call("build mass.yaml")
+    assert result.exit_code == 0 and "install Pango" in result.stderr
+    assert set(project.files("output/mass")) == {".statspec.json", "report.html", "results.json"}
+
+
+def test_a_fault_in_statspec_is_not_passed_off_as_a_mistake(project, monkeypatch):
+    monkeypatch.setattr(job, "render", lambda *_, **__: 1 / 0)
+    project.spec("mass.yaml")
+    result = project.call("build mass.yaml --format json")
+    assert result.exit_code == 3 and "statspec itself failed" in result.stderr
+
+
+def test_an_unknown_format_gets_a_suggestion(project):
+    result = project.call("build mass.yaml --format htlm")
+    assert result.exit_code == 2 and 'Did you mean "html"?' in result.stderr
+
+
+QUESTION = """questions:
+  - id: 1
+    fit: true
+    bootstrap: true
+    answer: "{{ bootstrap.terms.flipper_length_mm.mean }} and {{ %s }}"
+    expect: {bootstrap.used: 200, %s: 1}
+"""
+
+
+def test_check_follows_every_path_that_needs_no_resampling(project):
+    project.spec("good.yaml", QUESTION % ("fit.sigma", "fit.n"))
+    project.spec("bad.yaml", QUESTION % ("fit.sigm", "fit.r_squard"))
+    project.spec("unasked.yaml", QUESTION % ("permutation.method", "fit.n"))
+    result = project.call("check .")
+    assert result.exit_code == 2
+    assert result.stdout == "good.yaml: no mistakes found\n"
+    places = [line.split(": ")[0] for line in result.stderr.splitlines() if not line.startswith(" ")]
+    assert [place.rsplit(":", 1)[0] for place in places] == ["bad.yaml:8", "bad.yaml:9", "unasked.yaml:8"]
+    assert places[0] == "bad.yaml:8:70"
+    assert not (project.folder / "output").exists()
