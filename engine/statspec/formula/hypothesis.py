@@ -53,6 +53,12 @@ def parse_hypothesis(text: str, coefficient_names: Sequence[str]) -> tuple[Float
     return difference[:-1], 0.0 - float(difference[-1])
 
 
+def equation_sides(text: str) -> tuple[str, str]:
+    """The two sides of a valid hypothesis, as they were written."""
+    start = parse(text).children[1].start
+    return text[:start].rstrip().rstrip("=").strip(), text[start:].strip()
+
+
 class _LinearReader:
     """Reads a node as a weight for each coefficient, followed by a constant."""
 

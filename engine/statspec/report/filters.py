@@ -12,9 +12,6 @@ from statspec.inference import Interval
 from statspec.problems import counted, listing
 from statspec.report import numbers, wording
 from statspec.workflow.notices import rows_named
-from statspec.workflow.steps.coefficients import CoefficientResult
-
-HEADLINES = 2
 
 
 class Numeric(list[str]):
@@ -47,23 +44,28 @@ def _number(context: Context, value: float | None) -> str:
 
 
 @pass_context
-def _together(context: Context, values: Iterable[float | None]) -> list[str]:
-    return numbers.together(values, context["digits"])
+def _together(context: Context, values: Iterable[float | None], fewer: int = 0) -> list[str]:
+    return numbers.together(values, max(context["digits"] - fewer, 1))
 
 
 @pass_context
-def _span(context: Context, interval: Interval | None) -> str:
+def _span(context: Context, interval: Interval | None, *apart_from: float) -> str:
+    """With enough digits to show on which side of a null value each end lies."""
     if interval is None or not (known(interval.low) or known(interval.high)):
         return numbers.UNDEFINED
-    return " to ".join(numbers.together([interval.low, interval.high], context["digits"]))
+    return " to ".join(_together(context, [interval.low, interval.high, *apart_from])[:2])
 
 
 @pass_context
-def _interval_columns(context: Context, intervals: Iterable[Any], path: str, key: str) -> list[Numeric]:
-    """The lower ends and the upper ends, each pair with the same decimals."""
-    found = [each and each[key] for each in _picked(intervals, path)]
-    pairs = [numbers.together([e.low, e.high] if e else [None, None], context["digits"]) for e in found]
+def _ends(context: Context, intervals: Iterable[Interval | None]) -> list[Numeric]:
+    """A column of lower ends and one of upper ends, each pair with the same decimals."""
+    pairs = [_together(context, [e.low, e.high] if e else [None, None]) for e in intervals]
     return [Numeric(numbers.aligned([pair[end] for pair in pairs])) for end in (0, 1)]
+
+
+@pass_context
+def _ends_at(context: Context, items: Iterable[Any], path: str, level: str) -> list[Numeric]:
+    return _ends(context, [intervals and intervals[level] for intervals in _picked(items, path)])
 
 
 @pass_context
@@ -86,19 +88,6 @@ def _shares(values: Iterable[float | None], reps: int) -> Numeric:
     )
 
 
-def _headline(coefficients: Iterable[CoefficientResult]) -> list[CoefficientResult]:
-    """The clearest of the effects that can be put into words."""
-    effects = [
-        each
-        for each in coefficients
-        if each.reading
-        and each.reading.meaning.kind == "effect"
-        and known(each.decisive.statistic)
-        and not any(setting.outside_data for setting in each.reading.meaning.where)
-    ]
-    return sorted(effects, key=lambda each: -abs(each.decisive.statistic))[:HEADLINES]
-
-
 FILTERS: dict[str, Callable[..., Any]] = {
     "number": _number,
     "together": _together,
@@ -108,7 +97,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "data": _data,
     "plain": numbers.plain,
     "fixed": numbers.fixed,
-    "whole": numbers.count,
+    "whole": "{:,.0f}".format,
     "percent": numbers.percent,
     "stars": numbers.stars,
     "counted": counted,
@@ -121,11 +110,11 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "entries": lambda items, key: [item[key] for item in items],
     "map_with": lambda items, function: [function(item) for item in items],
     "numbered": lambda names: [f"{number}. {name}" for number, name in enumerate(names, 1)],
-    "headline": _headline,
     "shares": _shares,
     "tenths": _column(lambda _, values: (numbers.fixed(value, 1) for value in values)),
     "flush_right": Numeric,
-    "interval_columns": _interval_columns,
+    "ends": _ends,
+    "ends_at": _ends_at,
     "numbers": _column(lambda context, values: numbers.column(values, context["digits"])),
     "p_values": _column(lambda context, values: (numbers.p_value(p, context["alpha"]) for p in values)),
     "statistics": _column(lambda _, values: map(_statistic, values)),

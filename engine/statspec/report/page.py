@@ -21,8 +21,8 @@ from statspec.workflow import Results, Run
 from statspec.workflow.storage import stored
 
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_BREAK_BEFORE_PUNCTUATION = re.compile(r"\n\s*(?=[.,;:)])")
-_BREAK = re.compile(r"\n\s+")
+_BREAK_BEFORE_PUNCTUATION = re.compile(r" ?\n(?=[.,;:)])")
+_BREAK = re.compile(r"\n[ \n]+")
 _KEPT = re.compile(r"<!--(\d+)-->")
 
 
@@ -53,7 +53,7 @@ class Page:
         html = self.include(template, self.results.shared)
         self._problems.raise_any()
         # Templates break lines freely, so that each clause of a sentence can stand on its own.
-        tidy = _BREAK.sub("\n", _BREAK_BEFORE_PUNCTUATION.sub("", str(html)))
+        tidy = _BREAK_BEFORE_PUNCTUATION.sub("", _BREAK.sub("\n", str(html)))
         whole = _KEPT.sub(lambda found: self._restore(int(found[1])), tidy)
         return _CONTROL.sub("\ufffd", whole).strip() + "\n"
 

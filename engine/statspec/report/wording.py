@@ -85,6 +85,12 @@ class Words:
         return variable.columns[0] if variable.form == "plain" else variable.label
 
     def variable(self, variable: Variable) -> str:
+        if (
+            variable.form == "log"
+            and len(variable.columns) == 1
+            and self.label(variable.argument) != variable.argument
+        ):
+            return variable.label.replace(f"({variable.argument}", f"({self.label(variable.argument)}", 1)
         return self.label(self.name(variable))
 
     def source(self, variable: Variable) -> str:
@@ -113,7 +119,8 @@ class Words:
 
     @property
     def response_axis(self) -> str:
-        return self.axis(self.name(self.model.design.response))
+        response = self.model.design.response
+        return self.axis(self.name(response)) if response.form == "plain" else self.response
 
     @property
     def response_unit(self) -> str:
@@ -151,7 +158,7 @@ class Words:
         """A short name, which shows the alternative unless that is the usual one."""
         relation = {"two-sided": "≠", "less": "<", "greater": ">"}[test.alternative]
         if test.target.kind == "combination":
-            return test.label if test.alternative == "two-sided" else f"{test.label}, against {relation}"
+            return f" {'=' if test.alternative == 'two-sided' else relation} ".join(test.target.sides)
         is_usual = test.alternative == "two-sided" and not test.value
         return test.label if is_usual else f"{test.label} {relation} {numbers.plain(test.value)}"
 

@@ -11,7 +11,7 @@ from statspec.formula import Coefficient, Part, Variable
 from statspec.workflow.model import Model
 
 LOG_STEP = 1.1  # a logged predictor is read per 10% increase
-TINY_SLOPE, SMALL_SPREAD = 0.001, 0.3  # past these, one unit is no useful step for a ratio
+TINY_SLOPE, SMALL_SPREAD = 0.005, 0.3  # past these, one unit is no useful step for a ratio
 
 
 @dataclass(frozen=True)

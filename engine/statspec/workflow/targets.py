@@ -6,6 +6,7 @@ from typing import Literal
 
 from statspec.arrays import Floats
 from statspec.formula import Coefficient, Term
+from statspec.formula.hypothesis import equation_sides
 from statspec.workflow.meaning import Meaning, Setting, entangled, meaning_of
 from statspec.workflow.model import Model
 from statspec.workflow.task import columns_of
@@ -22,6 +23,7 @@ class Target:
     meaning: Meaning | None = None  # of a single coefficient
     where: tuple[Setting, ...] = ()
     weights: tuple[float, ...] = ()  # of a combination's coefficients
+    sides: tuple[str, ...] = ()  # of its equation, as written
 
     @property
     def indices(self) -> list[int]:
@@ -54,7 +56,8 @@ def target_of(model: Model, found: Sequence[Term | Coefficient]) -> Target:
 
 def combination_target(model: Model, text: str, weights: Floats) -> Target:
     coefficients = tuple(each for each in model.design.coefficients if weights[each.index])
-    return Target(text, "combination", coefficients, (), weights=tuple(weights[weights != 0].tolist()))
+    used = tuple(weights[weights != 0].tolist())
+    return Target(text, "combination", coefficients, (), weights=used, sides=equation_sides(text))
 
 
 def outermost_terms(model: Model) -> list[Term]:

@@ -78,7 +78,12 @@ def _relationship(words: Words, model: Model, predictor: Values, size: Size) -> 
 
 def effects(words: Words, result: EffectsResult) -> list[Panel]:
     logistic = words.model.spec.family == "logistic"
-    fitted = Axis(f"chance that {words.event}", limits=(0, 1)) if logistic else Axis(words.response_axis)
+    traces = [trace for effect in result.predictors.values() for trace in effect.traces]
+    reach = np.concatenate([[np.nan], *(np.r_[trace.low, trace.estimate, trace.high] for trace in traces)])
+    low, high = np.fmin.reduce(reach), np.fmax.reduce(reach)
+    shared = (low - (high - low) / 20, high + (high - low) / 20) if 0 < high - low < np.inf else None
+    name = f"chance that {words.event}" if logistic else words.response_axis
+    fitted = Axis(name, limits=(0, 1) if logistic else shared)  # one scale, so that effects can be compared
     grouped = any(effect.by for effect in result.predictors.values())
     size = "half" if grouped else size_for(len(result.predictors))
     return [

@@ -71,7 +71,7 @@ def scale_location(words: Words) -> list[Panel]:
     fit = words.model.fit
     size = np.sqrt(np.abs(diagnostics.influence(fit).std_residual))
     alt = "Scale-location plot: the size of the residuals against the fitted values"
-    up = Axis("√|standardized residual|", limits=(0, None))
+    up = Axis("root of |std. residual|", limits=(0, None))
     return [panel(alt, f"fitted {words.response_axis}", up, *_smoothed(fit.fitted, size), size="wide")]
 
 

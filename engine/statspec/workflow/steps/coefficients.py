@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
@@ -11,11 +12,14 @@ from statspec.inference import Estimate, LoneEstimate
 from statspec.problems import InputError
 from statspec.spec import CoefficientOptions
 from statspec.workflow import fitting, scales
+from statspec.workflow.meaning import meaning_of
 from statspec.workflow.model import Model
 from statspec.workflow.reading import Reading, model_reading
 from statspec.workflow.scales import Rescaled
 from statspec.workflow.storage import INLINE, UNSTORED
 from statspec.workflow.task import ALL_WORKED, Task, columns_of, worked
+
+HEADLINES = 2
 
 
 @dataclass(frozen=True)
@@ -44,31 +48,48 @@ class CoefficientResult:
     reading: Reading | None
     margins: dict[str, Margin]
     decisive: Estimate = field(metadata=UNSTORED)
+    is_worked: bool = field(metadata=UNSTORED)
+    is_headline: bool = field(metadata=UNSTORED)
 
 
 def run(task: Task, options: CoefficientOptions) -> dict[str, CoefficientResult]:
     model, fit = task.model, task.model.fit
     chosen = _chosen(task, options) - set(range(fit.p) if fit.perfect else ())
     table = inference.coefficients(fit, model.covariance, task.levels)
-    nothing = [None] * fit.p
-    robust = inference.coefficients(fit, model.hc3, task.levels) if model.hc3 else nothing
-    classical = inference.coefficients(fit, model.classical) if model.covariance.robust else nothing
-    alone, restored = _alone(model), _with_excluded(task)
-    results = {}
-    for index, coefficient in enumerate(model.design.coefficients):
-        decisive = (model.basis == "overdispersed" and robust[index]) or table[index]
-        results[coefficient.name] = CoefficientResult(
+    robust = inference.coefficients(fit, model.hc3, task.levels) if model.hc3 else None
+    classical = inference.coefficients(fit, model.classical) if model.covariance.robust else None
+    decisive = robust if robust and model.basis == "overdispersed" else table
+    alone, restored, headlines = _alone(model), _with_excluded(task), _headlines(task, decisive)
+    return {
+        coefficient.name: CoefficientResult(
             table[index],
-            robust[index],
-            classical[index],
-            scales.as_ratio(model, decisive),
+            robust[index] if robust else None,
+            classical[index] if classical else None,
+            scales.as_ratio(model, decisive[index]),
             alone.get(index),
             restored.get(coefficient.name),
-            model_reading(task, coefficient) if index in chosen else None,
-            _margins(task, decisive) if index in chosen else {},
-            decisive,
+            model_reading(task, coefficient) if index in chosen | headlines else None,
+            _margins(task, decisive[index]) if index in chosen else {},
+            decisive[index],
+            index in chosen,
+            index in headlines,
         )
-    return results
+        for index, coefficient in enumerate(model.design.coefficients)
+    }
+
+
+def _headlines(task: Task, estimates: list[Estimate]) -> set[int]:
+    """The clearest effects that can be put into words. One whose sign is in doubt must stand alone."""
+    model = task.model
+
+    def is_plain(index: int) -> bool:
+        meaning = meaning_of(model, model.design.coefficients[index])
+        return meaning.kind == "effect" and not any(setting.outside_data for setting in meaning.where)
+
+    tested = [index for index, estimate in enumerate(estimates) if not np.isnan(estimate.statistic)]
+    ranked = sorted(tested, key=lambda index: -round(abs(estimates[index].statistic), 6))
+    best = list(islice(filter(is_plain, ranked), HEADLINES))
+    return {*best[:1], *(index for index in best if estimates[index].p_value <= task.alpha)}
 
 
 def _chosen(task: Task, options: CoefficientOptions) -> set[int]:

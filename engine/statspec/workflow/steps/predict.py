@@ -11,6 +11,7 @@ from statspec.inference import Intervals, Prediction
 from statspec.problems import InputError, Problems, listing
 from statspec.workflow import scales
 from statspec.workflow.fitting import row_weights
+from statspec.workflow.meaning import roots_of
 from statspec.workflow.model import Model
 from statspec.workflow.predictors import Values, used_values
 from statspec.workflow.storage import INLINE
@@ -67,9 +68,9 @@ def _predict(
         original = OriginalScale(undo(prediction.estimate), scales.mapped(prediction.ci, undo), pi)
     predictors = {column for variable in model.design.variables for column in variable.columns}
     outside = [name for name, ends in ranges.items() if name in predictors and _is_outside(new, name, ends)]
-    return PredictionResult(
-        {model.data.resolve(name): text for name, text in row.items()}, prediction, original, outside
-    )
+    used = roots_of(model, model.design.columns) | set(model.design.columns)
+    given = {name: text for key, text in row.items() if (name := model.data.resolve(key)) in used}
+    return PredictionResult(given, prediction, original, outside)
 
 
 def _is_outside(new: Dataset, name: str, ends: tuple[float, float] | None) -> bool:
