@@ -50,7 +50,8 @@ def test_files_from_other_inputs_go_and_nobody_elses(tmp_path, folder, either_wa
 
 def test_files_from_the_same_inputs_stay_and_are_still_known(tmp_path, folder):
     record = (folder / RECORD).read_bytes()
-    assert sorted(publish(tmp_path, PLACE, [("results.json", b"old numbers")], OLD)) == sorted(FIRST)
+    names = publish(tmp_path, PLACE, [("results.json", b"old numbers")], OLD)
+    assert names == (["results.json"], ["report.html", "report.pdf"])
     assert (contents(folder), (folder / RECORD).read_bytes()) == (FIRST, record)
 
 

@@ -19,7 +19,7 @@ def test_one_spec_gives_its_files_its_notices_and_its_table(project):
     }
     slope = json.loads(files["results.json"])["models"]["main"]["coefficients"]["flipper_length_mm"]
     assert slope["estimate"] == pytest.approx(49.68557, abs=1e-5)  # R's lm
-    assert "notice [" in result.stdout and "49.6" in result.stdout
+    assert "notice [" in result.stdout and "46.70 to 52.67" in result.stdout
     assert "output/mass/report.html" in result.stdout
 
     assert project.call("build mass.yaml --format json").exit_code == 0

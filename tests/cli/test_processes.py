@@ -100,14 +100,11 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_is_lost(project):
     project.spec("specs/groups.yaml", "for_each: year")
     (project.folder / "mine.css").write_text("h1 { color: teal }")
     (far := project.folder / "far").mkdir()
-    project.start(
-        "scheduler --host 127.0.0.1 --port 0 --no-dashboard --dashboard-address 127.0.0.1:0 --scheduler-file at.json",
-        "dask",
-    )
+    on_loopback = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
+    project.start(f"scheduler {on_loopback} --port 0 --scheduler-file at.json", "dask")
     found = project.folder / "at.json"
     address = json.loads(project.eventually(lambda: found.exists() and found.read_text()))["address"]
-    worker = f"worker {address} --host 127.0.0.1 --nthreads 1 --no-nanny --no-dashboard"
-    worker += " --dashboard-address 127.0.0.1:0"
+    worker = f"worker {address} {on_loopback} --nthreads 1 --no-nanny"
     doomed = project.start(worker, "dask", cwd=far)
 
     line = "build specs --format html,json --stylesheet mine.css"
@@ -147,5 +144,5 @@ def test_watch_follows_edits_and_serves_only_the_report(project):
     project.eventually(lambda: "mass.yaml:1:7: no file &quot;new/&lt;i&gt;.csv" in get())
     (project.folder / "new").mkdir()
     shutil.copy("penguins.csv", "new/<i>.csv")
-    project.eventually(lambda: "49.6" in get())
+    project.eventually(lambda: "46.70" in get())
     assert not project.files()

@@ -2,18 +2,30 @@
 
 import json
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from statspec.build.targets import readable
 from statspec.problems import InputError
 
 RELATIVE = 1e-6
-NOISE = 1e-9  # of the numbers beside it, for a number that is zero but for rounding
-_UNITLESS = ("statistic", "p_value", "r_squared", "vif", "leverage", "cooks_distance", "std_residual")
+NOISE = 1e-9  # of its scale, for a number that is zero but for rounding
+_UNITLESS = (
+    *("statistic", "p_value", "r_squared", "aic", "bic", "log_likelihood", "critical_value"),
+    *("skewness", "kurtosis", "vif", "leverage", "cooks_distance", "std_residual"),
+)
 _ABSENT = object()
+
+
+class _Node(NamedTuple):
+    path: str
+    key: str = ""
+    value: Any = _ABSENT
+    scale: float = 0  # the size of the numbers around it
+    in_null_test: bool = False  # one whose statistic is zero or withheld, where they may all be noise
 
 
 @dataclass(frozen=True)
@@ -43,30 +55,48 @@ def _changed_inputs(stored: dict[str, Any], rebuilt: dict[str, Any]) -> Iterator
             yield f"the library {library} changed from {before} to {version}"
 
 
-def moved(old: Any, new: Any, path: str = "", scale: float = 0) -> Iterator[str]:
+def moved(stored: Any, rebuilt: Any) -> Iterator[str]:
     """A line for each value that differs, named by the path that `expect` would use."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        beside = _largest(value for key, value in new.items() if not key.endswith(_UNITLESS))
-        for key in old | new:
-            if key != "message":  # a notice's wording repeats numbers that are compared here, rounded
-                step = f".{key}" if key.isidentifier() else f"[{json.dumps(key, ensure_ascii=False)}]"
-                own_scale = 0 if key == "p_value" else 1 if key.endswith(_UNITLESS) else beside or scale
-                yield from moved(old.get(key, _ABSENT), new.get(key, _ABSENT), path + step, own_scale)
-    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        for index, pair in enumerate(zip(old, new, strict=True)):
-            yield from moved(*pair, f"{path}[{index}]", _largest(new) or scale)
-    elif old != new and not _is_close(old, new, scale):
-        yield f"{path.removeprefix('.')} was {_brief(old)}, and is now {_brief(new)}"
+    old, new = (
+        {leaf.path: leaf for leaf in _leaves(_Node("", value=results))} for results in (stored, rebuilt)
+    )
+    largest: defaultdict[str, float] = defaultdict(float)
+    for leaf in new.values():
+        largest[leaf.key] = _largest([largest[leaf.key], leaf.value])
+    for path in old | new:
+        before, now = (leaves.get(path, _Node(path)) for leaves in (old, new))
+        if not _agree(before.value, now, max(now.scale, largest[now.key] if now.in_null_test else 0)):
+            yield f"{path.removeprefix('.')} was {_brief(before.value)}, and is now {_brief(now.value)}"
 
 
-def _largest(values: Any) -> float:
-    return max((abs(value) for value in values if isinstance(value, float)), default=0)
+def _leaves(node: _Node) -> Iterator[_Node]:
+    path, key, value, scale, in_null_test = node
+    if isinstance(value, dict):
+        scale = _largest([scale, *(item for name, item in value.items() if not name.endswith(_UNITLESS))])
+        in_null_test |= "statistic" in value and _largest([value["statistic"]]) < NOISE
+        for name, item in value.items():
+            if name != "message":  # a notice's wording only repeats numbers, rounded
+                step = f".{name}" if name.isidentifier() else f"[{json.dumps(name, ensure_ascii=False)}]"
+                own_scale = 1.0 if name.endswith(_UNITLESS) else scale
+                yield from _leaves(_Node(path + step, name, item, own_scale, in_null_test))
+    elif isinstance(value, list) and any(isinstance(item, dict | list | float) for item in value):
+        scale = _largest([scale, *value])
+        for index, item in enumerate(value):
+            yield from _leaves(_Node(f"{path}[{index}]", key, item, scale, in_null_test))
+    else:
+        yield node
 
 
-def _is_close(old: Any, new: Any, scale: float) -> bool:
-    if not isinstance(new, float) or not isinstance(old, int | float):
-        return False
-    return math.isclose(old, new, rel_tol=RELATIVE, abs_tol=NOISE * scale)
+def _largest(values: list[Any]) -> float:
+    return max((abs(value) for value in values if isinstance(value, float)), default=0.0)
+
+
+def _agree(before: Any, now: _Node, scale: float) -> bool:
+    if not (isinstance(before, float) and isinstance(now.value, float)):
+        return bool(before == now.value)
+    if now.key.endswith("p_value"):  # a tail magnifies its statistic's rounding, by about −log p
+        return math.isclose(before, now.value, rel_tol=RELATIVE * (1 - math.log(now.value or 1)))
+    return math.isclose(before, now.value, rel_tol=RELATIVE, abs_tol=NOISE * scale)
 
 
 def _brief(value: Any) -> str:

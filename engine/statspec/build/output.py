@@ -12,7 +12,8 @@ from statspec.build.order import Order
 from statspec.build.pipeline import placed
 from statspec.build.plan import DATA, ROSTER, Plan
 from statspec.build.publish import publish, publish_index
-from statspec.homework.for_each import ANSWERS
+from statspec.build.record import REPORT_FILES
+from statspec.homework.for_each import ANSWERS, STUDENT_DATA
 from statspec.problems import Problem
 from statspec.report.tables import spreadsheet_csv
 from statspec.spec import Mistake, Spec
@@ -22,7 +23,8 @@ from statspec.spec import Mistake, Spec
 class Built:
     title: str
     place: Path
-    files: list[str]
+    written: list[str]
+    kept: list[str]
     reports: list[Report]  # without their files and results
     failed_checks: tuple[Mistake, ...]
 
@@ -40,10 +42,15 @@ def write_reports(plan: Plan, reports: Iterator[Report], *, order: Order, out: P
         if spec.for_each:
             yield ANSWERS, spreadsheet_csv(_answer_table(done, spec.for_each.column or "student"))
 
-    names = publish(out, place, files(), _inputs(plan, first, order))
+    written, kept = publish(out, place, files(), _inputs(plan, first, order))
     failed = [(report.name, problem) for report in done for problem in _failed_checks(spec, report, strict)]
     return Built(
-        spec.title or place.name, place, names, done, placed(plan.spec_file, failed, len(done)).mistakes
+        spec.title or place.name,
+        place,
+        written,
+        kept,
+        done,
+        placed(plan.spec_file, failed, len(done)).mistakes,
     )
 
 
@@ -52,9 +59,10 @@ def write_index(out: Path, built: list[Built]) -> Path:
 
     entries = []
     for spec in built:
+        files = {*spec.written, *spec.kept}
         for report in spec.reports:
             folder = PurePosixPath(report.name)
-            names = [path.name for path in map(PurePosixPath, spec.files) if path.parent == folder]
+            names = [name for name in (*REPORT_FILES, STUDENT_DATA) if str(folder / name) in files]
             title = f"{spec.title}: {report.name}" if report.name else spec.title
             entries.append((title, (spec.place / folder).as_posix(), names, len(report.notices)))
     return publish_index(out, render_index(entries))

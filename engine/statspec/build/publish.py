@@ -13,8 +13,10 @@ INDEX = "index.html"
 _INDEX_MARK = b"<!-- statspec replaces this page whenever it builds a folder. -->"
 
 
-def publish(out: Path, place: Path, files: Iterable[tuple[str, bytes]], inputs: dict[str, str]) -> list[str]:
-    """Make `out/place` hold these files, and earlier ones from the same inputs. Gives the names of them all.
+def publish(
+    out: Path, place: Path, files: Iterable[tuple[str, bytes]], inputs: dict[str, str]
+) -> tuple[list[str], list[str]]:
+    """Make `out/place` hold these files, and earlier ones from the same inputs. Gives the names of both.
 
     `files` may be slow to come, and may raise: the folder changes only after the last of them.
     """
@@ -35,7 +37,7 @@ def publish(out: Path, place: Path, files: Iterable[tuple[str, bytes]], inputs: 
         else:
             folder.parent.mkdir(parents=True, exist_ok=True)
             staged.rename(folder)
-    return list(new.files | earlier.current)
+    return list(new.files), sorted(earlier.current.keys() - new.files)
 
 
 def publish_index(out: Path, page: bytes) -> Path:

@@ -78,20 +78,13 @@ def _chosen(lists: list[str]) -> frozenset[str]:
 def _show(target: Target, built: "Built", out: Path, alone: bool) -> int:
     from statspec.spec import SpecError
 
-    who_has = defaultdict(list)
-    for report in built.reports:
-        for notice in report.notices:
-            who_has[notice].append(report.name)
-    for notice, names in who_has.items():
-        whose = f" for {listing(names, most=4)}" if names[0] else ""
-        say(f"{target.path}: notice [{notice.code}]{whose}: {notice.message}")
-
+    say(*(f"{target.path}: {line}" for line in _notices(built.reports)))
     folder, first = out / built.place, built.reports[0]
-    tops = list(dict.fromkeys(Path(name).parts[0] for name in built.files))
+    tops = list(dict.fromkeys(Path(name).parts[0] for name in built.written))
     if first.name:
         say(f"Wrote {counted(len(built.reports), 'report')} in {folder}, and {folder / tops[-1]}")
     elif alone:
-        say(*first.summary.split("\n"), "", *(f"Wrote {folder / name}" for name in tops))
+        say("", *first.summary.split("\n"), "", *(f"Wrote {folder / name}" for name in tops))
     else:
         say(f"Wrote {folder}: {', '.join(tops)}")
 
@@ -99,6 +92,19 @@ def _show(target: Target, built: "Built", out: Path, alone: bool) -> int:
         return 0
     refuse(SpecError(*built.failed_checks))
     return CHECK_FAILED
+
+
+def _notices(reports: list["Report"]) -> Iterator[str]:
+    """The reports of a `for_each` tend to repeat each other, so the first to have a code speaks for it."""
+    messages: defaultdict[str, dict[str, list[str]]] = defaultdict(dict)
+    for report in reports:
+        for notice in report.notices:
+            messages[notice.code].setdefault(report.name, []).append(notice.message)
+    for code, by_report in messages.items():
+        first, *others = by_report
+        whose = f" for {first}" if first else ""
+        also = f" Also for {listing(others, most=4)}." if others else ""
+        yield from (f"notice [{code}]{whose}: {message}{also}" for message in by_report[first])
 
 
 def _write_index(out: Path, all_built: list["Built"]) -> None:

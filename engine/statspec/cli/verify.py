@@ -45,7 +45,7 @@ def _show(target: Target, drift: Drift) -> int:
     if not drift.moved:
         say(f"{target.path}: reproduces {drift.path}{f', although {changes}' if changes else ''}.")
         return 0
-    cause = changes or "the inputs are those it records, so it may have been edited"
+    cause = changes or "the spec, the data and the libraries are those that it records"
     lines = [f"differs from {drift.path} in {counted(len(drift.moved), 'place')}; {cause}."]
     # Estimates say most about what happened, and would otherwise be lost among the summaries.
     in_order = sorted(drift.moved, key=lambda line: ".estimate was" not in line)

@@ -1,4 +1,4 @@
-"""Results set against their spec: the expectations that they miss, and the answers as a row for the grader."""
+"""Results set against their spec: the expectations that they miss, and the answers for the grader."""
 
 from collections.abc import Iterator
 from contextlib import suppress
