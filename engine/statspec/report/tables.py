@@ -1,58 +1,65 @@
 """The results as three tidy tables (per coefficient, per model and per row) and the replicates."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from statspec import diagnostics, inference
+from statspec.spec import CoefficientOptions
 from statspec.workflow import Results, Run
-from statspec.workflow.model import Model
+from statspec.workflow.steps import coefficients
 from statspec.workflow.storage import stored
 
+_ALWAYS = ("std_error", "statistic", "df", "p_value")  # even where undefined, as in a perfect fit
 _FORMULA = re.compile(r"(?![+-]\d+(?:\.\d+)?\Z)(?:\s*[=+\-@]|[\t\r])")
 
 
 def coefficient_table(results: Results) -> pd.DataFrame:
-    levels = results.spec_file.spec.confidence
-
-    def table(model: Model) -> pd.DataFrame:
-        rows = stored(inference.coefficients(model.fit, model.covariance, levels))
-        if model.hc3:
-            robust = stored(inference.coefficients(model.fit, model.hc3, levels))
-            rows = [row | {"robust": check} for row, check in zip(rows, robust, strict=True)]
-        return _flat([{"term": name, **row} for name, row in zip(model.design.names, rows, strict=True)])
+    def table(run: Run) -> pd.DataFrame:
+        found = run.steps.get("coefficients") or coefficients.run(run.task, CoefficientOptions())
+        return _flat(
+            {
+                "term": name,
+                **stored(row.table),
+                "robust": row.robust,
+                "classical": row.classical,
+                "ratio": row.ratio,
+            }
+            for name, row in found.items()
+        )
 
     return _by_model(results, table)
 
 
 def model_table(results: Results) -> pd.DataFrame:
-    def table(model: Model) -> pd.DataFrame:
-        summary = stored(inference.summarize(model.fit, model.covariance))
-        return _flat([{"formula": model.spec.formula} | {k: v for k, v in summary.items() if v is not None}])
+    def table(run: Run) -> pd.DataFrame:
+        model = run.task.model
+        about = {"formula": model.spec.formula, "family": model.spec.family, "basis": model.basis}
+        return _flat([about | stored(inference.summarize(model.fit, model.covariance))])
 
     return _by_model(results, table)
 
 
 def row_table(results: Results) -> pd.DataFrame:
-    def table(model: Model) -> pd.DataFrame:
-        fit, measures = model.fit, diagnostics.influence(model.fit)
-        ids = model.ids(np.arange(fit.n))
-        return pd.DataFrame(
-            {
-                "row": model.row_numbers,
-                **({"id": ids} if ids else {}),
-                "observed": fit.y,
-                "fitted": fit.fitted,
-                "residual": fit.y - fit.fitted,
-                "leverage": measures.leverage,
-                "sigma": np.nan if fit.family.is_glm else measures.sigma,
-                "cooks_distance": measures.cooks_distance,
-                "std_residual": measures.std_residual,
-            }
-        )
+    def table(run: Run) -> pd.DataFrame:
+        model, fit = run.task.model, run.task.model.fit
+        measures = diagnostics.influence(fit)
+        columns = {
+            "row": model.row_numbers,
+            "id": model.ids(np.arange(fit.n)),
+            "observed": fit.y,
+            "fitted": fit.fitted,
+            "residual": fit.y - fit.fitted,
+            "leverage": measures.leverage,
+            "sigma": None if fit.family.is_glm else measures.sigma,
+            "cooks_distance": measures.cooks_distance,
+            "std_residual": measures.std_residual,
+            "weight": fit.weights,
+        }
+        return pd.DataFrame({name: values for name, values in columns.items() if values is not None})
 
     return _by_model(results, table)
 
@@ -98,10 +105,12 @@ def _as_text(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
-def _flat(rows: list[dict[str, Any]]) -> pd.DataFrame:
-    return pd.json_normalize(rows, sep="_").fillna(np.nan).infer_objects()
+def _flat(rows: Iterable[dict[str, Any]]) -> pd.DataFrame:
+    """results.json's nested names, joined by underscores, without the parts that no row has."""
+    table = pd.json_normalize(stored(list(rows)), sep="_").fillna(np.nan).infer_objects()
+    return table.drop(columns=[name for name in table if name not in _ALWAYS and table[name].isna().all()])
 
 
-def _by_model(results: Results, table: Callable[[Model], pd.DataFrame]) -> pd.DataFrame:
-    tables = {name: table(model) for name, model in results.models.items()}
+def _by_model(results: Results, table: Callable[[Run], pd.DataFrame]) -> pd.DataFrame:
+    tables = {name: table(run) for name, run in results.runs.items()}
     return pd.concat(tables, names=["model"]).reset_index("model").reset_index(drop=True)

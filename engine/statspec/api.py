@@ -1,0 +1,201 @@
+"""statspec from Python: the command's analysis, as tables, in a notebook, or in files."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from html import escape
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from statspec import workflow
+from statspec.build.job import Job
+from statspec.build.order import DEFAULT_FORMATS, FORMATS, Order
+from statspec.build.pipeline import placed
+from statspec.build.plan import DATA, Plan
+from statspec.build.publish import publish
+from statspec.build.targets import target_for
+from statspec.data import Dataset, load_dataset
+from statspec.homework.for_each import STUDENT_DATA, load_student_data
+from statspec.homework.grading import grade
+from statspec.parallel import available_cores, working_with
+from statspec.problems import InputError, Key, Notice, Problem, counted, listing, suggestion
+from statspec.report import tables
+from statspec.report.pdf import pdf_obstacle
+from statspec.report.render import render
+from statspec.spec import Mistake, SpecError, SpecFile, spec_from_mapping
+
+StrPath = str | PathLike[str]
+MAPPING_NAME = "analysis"
+
+
+class Analysis:
+    """What `run` found. As the last value of a notebook's cell, it shows its report."""
+
+    results: dict[str, Any]
+    """The content of results.json."""
+    notices: tuple[Notice, ...]
+    misses: tuple[Mistake, ...]
+    """The entries of `expect` that the results miss."""
+
+    def __init__(self, job: Job, place: Path) -> None:
+        spec = job.spec_file.spec
+        self._job, self._place, self._student_files = job, place / job.name, {}
+        with _working_on(job.spec_file, job.name):
+            dataset = job.data if isinstance(job.data, Dataset) else load_dataset(spec, job.data)
+            if job.subject and job.subject.kind == "student":
+                self._student_files[STUDENT_DATA] = tables.spreadsheet_csv(dataset.to_frame())
+                dataset = load_student_data(spec, self._student_files[STUDENT_DATA], dataset)
+            self._found = workflow.analyse(job.spec_file, dataset, subject=job.subject)
+            self.results, self.notices = workflow.to_json(self._found), self._found.notices
+            self.misses = tuple(map(job.spec_file.locate, grade(spec, self.results)[0]))
+
+    @cached_property
+    def coefficients(self) -> pd.DataFrame:
+        """One row for each coefficient of each model."""
+        return self._table(tables.coefficient_table)
+
+    @cached_property
+    def models(self) -> pd.DataFrame:
+        """One row for each model."""
+        return self._table(tables.model_table)
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """One row for each row of the data that each model used."""
+        return self._table(tables.row_table)
+
+    @cached_property
+    def replicates(self) -> pd.DataFrame:
+        """One row for each replicate of each term that was bootstrapped or permuted."""
+        return self._table(tables.replicate_table)
+
+    @cached_property
+    def html(self) -> str:
+        """The report, as a page that stands alone."""
+        with _working_on(self._job.spec_file, self._job.name):
+            return render(self._found, {"html"})["report.html"].decode()
+
+    def write(
+        self,
+        out: StrPath = "output",
+        formats: str | Iterable[str] | None = None,
+        *,
+        templates: StrPath | None = None,
+        stylesheet: StrPath | None = None,
+    ) -> list[Path]:
+        """Write what `statspec build` would, in a folder below `out`. Gives the paths of the files."""
+        order = Order(_chosen(formats), templates=_existing(templates), stylesheet=_existing(stylesheet))
+        provenance = self._found.provenance
+        inputs = {"spec": provenance["spec_sha256"], "data": provenance["data_sha256"]}
+        inputs |= provenance["versions"] | order.override_hashes()
+        with _working_on(self._job.spec_file, self._job.name):
+            if "pdf" in order.formats and (obstacle := pdf_obstacle()):
+                raise InputError(obstacle)
+            files = render(self._found, order.formats, templates=order.templates, stylesheet=order.stylesheet)
+            written, _ = publish(Path(out), self._place, (self._student_files | files).items(), inputs)
+        return [Path(out, self._place, name) for name in written]
+
+    def __repr__(self) -> str:
+        formulas = listing(model.spec.formula for model in self._found.models.values())
+        misses = f", {counted(len(self.misses), 'missed expectation')}" * bool(self.misses)
+        notices = counted(len(self.notices), "notice")
+        return f"<Analysis {self._place.as_posix()}: {formulas}; {notices}{misses}>"
+
+    def _repr_html_(self) -> str:
+        """A frame keeps the report's stylesheet and the notebook's apart."""
+        # Without its own base, a link in the contents would load the notebook into the frame.
+        page = self.html.replace("<head>", '<head><base href="about:srcdoc">', 1)
+        style = "width: 100%; height: 80vh; border: 1px solid #ccc; background: white"
+        return f'<iframe title="statspec report" sandbox style="{style}" srcdoc="{escape(page)}"></iframe>'
+
+    def _table(self, make: Callable[[workflow.Results], pd.DataFrame]) -> pd.DataFrame:
+        with _working_on(self._job.spec_file):
+            return make(self._found)
+
+
+def run(
+    spec: StrPath | Mapping[str, Any], data: pd.DataFrame | None = None, *, root: StrPath | None = None
+) -> Analysis:
+    """Run a spec, given as a file or as a mapping. Raises SpecError for its mistakes.
+
+    `data` takes the place of the spec's data file. A spec may name only files below `root`.
+    """
+    return _analyses(_Plan(spec, data, root), for_each=False)[""]
+
+
+def run_each(
+    spec: StrPath | Mapping[str, Any], data: pd.DataFrame | None = None, *, root: StrPath | None = None
+) -> dict[str, Analysis]:
+    """`run` for a spec with `for_each`: an analysis for each group or student, by name."""
+    return _analyses(_Plan(spec, data, root), for_each=True)
+
+
+class _Plan(Plan):
+    """A plan whose spec may be a mapping, and whose data may be a frame."""
+
+    def __init__(self, spec: StrPath | Mapping[str, Any], frame: pd.DataFrame | None, root: StrPath | None):
+        if not isinstance(frame, pd.DataFrame | None):
+            raise TypeError(f"data must be a pandas DataFrame, not {type(frame).__name__}.")
+        self.frame = frame
+        self.target = target_for(Path(MAPPING_NAME if isinstance(spec, Mapping) else spec), _existing(root))
+        try:
+            if isinstance(spec, Mapping):
+                self.spec_file = spec_from_mapping(spec, MAPPING_NAME)
+            else:
+                super().__init__(self.target)
+        except InputError as error:
+            raise SpecError(Mistake(str(self.target.path), 1, 1, str(error), "")) from None
+        if isinstance(spec, Mapping) and frame is None and not _names_a_file(spec.get("data")):
+            raise self.spec_file.error(InputError('no data: pass a DataFrame, or name a file under "data".'))
+
+    @property
+    def named_files(self) -> dict[Key, str]:
+        return {key: name for key, name in super().named_files.items() if key != DATA or self.frame is None}
+
+    @cached_property
+    def sources(self) -> dict[Key, Any]:
+        return {DATA: self.frame} | super().sources
+
+
+def _analyses(plan: Plan, for_each: bool) -> dict[str, Analysis]:
+    with _working_on(plan.spec_file):
+        if bool(plan.spec_file.spec.for_each) != for_each:
+            has, call = ("no", "run") if for_each else ("a", "run_each")
+            message = f'this spec has {has} "for_each", so call statspec.{call}() on it.'
+            raise InputError(Problem(message, ("for_each",)))
+        return {job.name: Analysis(job, plan.target.place) for job in plan.jobs(Order())}
+
+
+@contextmanager
+def _working_on(spec_file: SpecFile, subject: str = "") -> Iterator[None]:
+    """Use the cores as the command does, for the same last digits, and place each problem in the spec."""
+    try:
+        with threadpool_limits(1, "blas"), working_with(available_cores()):
+            yield
+    except InputError as error:
+        raise placed(spec_file, [(subject, problem) for problem in error.problems], 1) from None
+
+
+def _chosen(formats: str | Iterable[str] | None) -> frozenset[str]:
+    if formats is None:
+        if obstacle := pdf_obstacle():
+            warnings.warn(f"No PDF was made: {obstacle}", stacklevel=3)
+        return DEFAULT_FORMATS - {"pdf"} if obstacle else DEFAULT_FORMATS
+    names = [name.strip() for name in (formats.split(",") if isinstance(formats, str) else formats)]
+    for name in names or [""]:
+        if name not in FORMATS:
+            raise ValueError(f"no format {name!r}.{suggestion(name, FORMATS)}")
+    return frozenset(names)
+
+
+def _names_a_file(data: object) -> bool:
+    return bool(data.get("path") if isinstance(data, Mapping) else data)
+
+
+def _existing(path: StrPath | None) -> Path | None:
+    return None if path is None else Path(path).resolve(strict=True)
