@@ -1,0 +1,29 @@
+"""python -m benchmarks [NAME ...] prints each benchmark as rows of a Markdown table."""
+
+import argparse
+import compileall
+import tempfile
+from pathlib import Path
+
+import statspec
+from benchmarks import breadth, goals
+
+BESIDE_PEERS = [goals.small, goals.many, goals.large, goals.bootstrap, goals.families]
+BY_SIZE = [breadth.steps, breadth.readers, breadth.wide]
+TABLES = {
+    "| Work | Peer | statspec | Faster by |": BESIDE_PEERS,
+    "| Work | Usual size | Ten times | Growth |": BY_SIZE,
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("names", nargs="*", help=", ".join(each.__name__ for each in BESIDE_PEERS + BY_SIZE))
+names = parser.parse_args().names
+
+compileall.compile_dir(Path(statspec.__file__).parent, quiet=1)  # as pip leaves a package
+for heading, benchmarks in TABLES.items():
+    if chosen := [each for each in benchmarks if not names or each.__name__ in names]:
+        print(f"\n{heading}\n|---|---|---|---|")
+    for benchmark in chosen:
+        with tempfile.TemporaryDirectory() as folder:
+            for row in benchmark(Path(folder)):
+                print(f"| {' | '.join(row)} |", flush=True)

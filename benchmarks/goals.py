@@ -1,0 +1,85 @@
+"""The installed command beside its peers. Each benchmark yields rows of (work, peer, statspec, ratio)."""
+
+import statistics
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.inputs import TEXTBOOK_SPEC, family_data, numeric_data, textbook_data, written
+from benchmarks.timing import Cost, build, interleaved, peer, run
+
+Row = tuple[str, ...]
+
+STEPS = "explore fit coefficients anova tests effects bootstrap permutation conditions influence collinearity"
+BOOTSTRAP_SIZES = [(250, 6), (1_000, 10), (3_000, 20), (10_000, 20), (100_000, 20), (1_000_000, 20)]
+FAMILIES = {
+    "weighted": "{formula: y ~ TERMS, weights: w}",
+    "HC3": "{formula: y ~ TERMS, covariance: HC3}",
+    "clustered": "{formula: y ~ TERMS, cluster: group}",
+    "logistic": "{formula: passed ~ TERMS, family: logistic}",
+    "poisson": "{formula: count ~ TERMS, family: poisson}",
+}
+
+
+def only(*steps: str) -> str:
+    return "".join(f"{step}: {step in steps}\n" for step in STEPS.split())
+
+
+def small(folder: Path) -> Iterator[Row]:
+    data = written(folder / "animals.csv", textbook_data())
+    spec = written(folder / "animals.yaml", TEXTBOOK_SPEC.format(data=data.name, seed=1))
+    theirs, ours = interleaved([peer("small_report.py", data, folder / "peer.html"), build(spec)], 9)
+    yield _row("252 × 6 report with 2 × 1,000 resamples", theirs, ours)
+
+
+def many(folder: Path) -> Iterator[Row]:
+    for seed in range(100):
+        data = written(folder / f"{seed}.csv", textbook_data(seed=seed))
+        written(folder / f"{seed}.yaml", TEXTBOOK_SPEC.format(data=data.name, seed=seed))
+    one, ours = interleaved([peer("small_report.py", data, folder / "peer.html"), build(folder)], 3)
+    yield _row("100 such reports (the peer: 100 × one run)", Cost(100 * one.seconds, one.megabytes), ours)
+
+
+def large(folder: Path) -> Iterator[Row]:
+    data = written(folder / "long.csv", numeric_data(1_000_000, 20))
+    plain = "data: long.csv\nmodel: y ~ .\n"
+    lean = written(folder / "lean.yaml", f"{plain}explore: false\nbootstrap: false\npermutation: false\n")
+    defaults = written(folder / "defaults.yaml", plain)
+    commands = [peer("large_report.py", data, folder / "peer.png"), build(lean), build(defaults)]
+    theirs, *ours = interleaved(commands, 3)
+    size = (folder / "output" / "lean" / "report.html").stat().st_size / 1e6
+    yield _row(f"1,000,000 × 20, no resampling or explore ({size:.1f} MB page)", theirs, ours[0])
+    yield _row("1,000,000 × 20, two-line spec", theirs, ours[1])
+
+
+def bootstrap(folder: Path) -> Iterator[Row]:
+    """A further resample costs the difference between two builds, over the difference in their reps."""
+    for rows, coefficients in BOOTSTRAP_SIZES:
+        data = written(folder / "rows.csv", numeric_data(rows, coefficients - 1))
+        reps = max(int(6e10 / (rows * (coefficients + 10) ** 2)) * 4, 400)
+        spec = f"data: rows.csv\nmodel: y ~ .\n{only('bootstrap')}resampling: {{reps: %d}}\n"
+        few, more = (written(folder / f"{count}.yaml", spec % count) for count in (reps // 4, reps))
+        loop = [str(part) for part in peer("bootstrap_loop.py", data, str(max(reps // 40, 10)))]
+        rounds = []
+        for _ in range(3):
+            shorter, longer = (run(build(each, formats="json")).seconds for each in (few, more))
+            rounds.append((float(subprocess.check_output(loop)), (longer - shorter) / (reps - reps // 4)))
+        theirs, ours = (1e6 * statistics.median(each) for each in zip(*rounds, strict=True))
+        work = f"one more resample, {rows:,} × {coefficients}"
+        yield work, f"{theirs:,.1f} µs", f"{ours:,.1f} µs", f"{theirs / ours:.1f}×"
+
+
+def families(folder: Path) -> Iterator[Row]:
+    for rows in (1_000, 200_000):
+        data = written(folder / "families.csv", family_data(rows))
+        for kind, model in FAMILIES.items():
+            model = model.replace("TERMS", "x1 + x2 + x3 + x4 + x5")
+            spec = written(
+                folder / "fit.yaml", f"data: {data.name}\nmodel: {model}\n{only('fit', 'coefficients')}"
+            )
+            theirs, ours = interleaved([peer("family_fit.py", data, kind), build(spec, formats="json")], 3)
+            yield _row(f"{kind} fit and table, {rows:,} × 6", theirs, ours)
+
+
+def _row(work: str, theirs: Cost, ours: Cost) -> Row:
+    return work, str(theirs), str(ours), f"{theirs.seconds / ours.seconds:.1f}×"

@@ -1,0 +1,66 @@
+"""Seeded data and specs of the sizes that the benchmarks time."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+TEXTBOOK_SPEC = """\
+title: Weights of young animals
+data:
+  path: {data}
+  derive:
+    litter: litter - 1
+model: weight ~ age + sex + species + litter
+confidence: [0.90, 0.95, 0.99]
+resampling: {{reps: 1000, seed: {seed}}}
+bootstrap: {{terms: [age]}}
+permutation: {{terms: [age]}}
+explore: false
+"""
+
+
+def textbook_data(rows: int = 252, seed: int = 0) -> pd.DataFrame:
+    """Two numbers and two categories, which make six coefficients."""
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {
+            "age": rng.uniform(0.3, 24, rows).round(2),
+            "sex": rng.choice(["F", "M"], rows),
+            "species": rng.choice(["brown", "ruffed", "sifaka"], rows),
+            "litter": rng.integers(1, 5, rows),
+        }
+    )
+    noise = rng.normal(0, 200 + 20 * frame["age"])
+    return frame.assign(
+        weight=(900 + 140 * frame["age"] + 500 * (frame["species"] == "ruffed") + noise).round()
+    )
+
+
+def numeric_data(rows: int, predictors: int, seed: int = 0) -> pd.DataFrame:
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(rows, predictors)) + 0.5 * rng.normal(size=(rows, 1))
+    frame = pd.DataFrame(X.round(6), columns=[f"x{number + 1}" for number in range(predictors)])
+    return frame.assign(y=(X @ rng.normal(size=predictors) + rng.normal(size=rows)).round(6))
+
+
+def family_data(rows: int, seed: int = 0) -> pd.DataFrame:
+    """Five predictors, with a response for each family, a weight and a cluster."""
+    rng = np.random.default_rng(seed)
+    frame = numeric_data(rows, 5, seed)
+    signal = 0.3 * frame["y"] / frame["y"].std()
+    return frame.assign(
+        passed=(rng.logistic(size=rows) < 3 * signal).astype(int),
+        count=rng.poisson(np.exp(1 + signal)),
+        w=rng.uniform(0.5, 2, rows).round(3),
+        group=rng.integers(max(rows // 100, 60), size=rows),
+    )
+
+
+def written(path: Path, content: str | pd.DataFrame) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if isinstance(content, str):
+        path.write_text(content, encoding="utf-8")
+    else:
+        content.to_csv(path, index=False)
+    return path
