@@ -65,6 +65,13 @@ def test_a_frame_takes_the_place_of_the_file(penguins):
     assert statspec.run(spec_file(), penguins.dropna().iloc[::2]).models.n.item() == 167
 
 
+def test_a_later_change_to_the_frame_changes_no_result(penguins):
+    frame = penguins.dropna().copy()
+    analysis = statspec.run(QUICK, frame)
+    frame.loc[0, "body_mass_g"] = 1
+    assert analysis.rows.observed[0] == penguins.body_mass_g[0]
+
+
 def test_a_mapping_may_name_a_file():
     analysis = statspec.run(QUICK | {"data": Path("penguins.csv")})
     assert analysis.results["models"] == statspec.run(Path(spec_file())).results["models"]
@@ -123,6 +130,7 @@ def test_a_mistake_has_its_place():
     ("spec", "message"),
     [
         ("absent.yaml", 'no file "absent.yaml"'),
+        (".", "this is a folder"),
         (QUICK, "pass a DataFrame"),
         (QUICK | {"data": "pengiuns.csv"}, 'Did you mean "penguins.csv"'),
         (QUICK | {"data": "penguins.csv", "alhpa": 0.1}, 'Did you mean "alpha"'),

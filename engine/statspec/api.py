@@ -141,11 +141,14 @@ class _Plan(Plan):
     def __init__(self, spec: StrPath | Mapping[str, Any], frame: pd.DataFrame | None, root: StrPath | None):
         if not isinstance(frame, pd.DataFrame | None):
             raise TypeError(f"data must be a pandas DataFrame, not {type(frame).__name__}.")
-        self.frame = frame
+        # pandas then copies whatever the caller changes later, so the results stay as they are.
+        self.frame = None if frame is None else frame.copy(deep=False)
         self.target = target_for(Path(MAPPING_NAME if isinstance(spec, Mapping) else spec), _existing(root))
         try:
             if isinstance(spec, Mapping):
                 self.spec_file = spec_from_mapping(spec, MAPPING_NAME)
+            elif self.target.path.is_dir():
+                raise InputError("this is a folder. Name one spec in it.")
             else:
                 super().__init__(self.target)
         except InputError as error:
