@@ -1,4 +1,4 @@
-"""Every step, method, reader and format at a usual size and at ten times it: (work, usual, tenfold, growth)."""
+"""Every step, method, reader and format, at a usual size and at ten times it."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path

@@ -1,10 +1,8 @@
 """Whole processes, timed in turn so that a busy moment falls on all of them alike."""
 
-import os
 import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +10,7 @@ from pathlib import Path
 Command = Sequence[str | Path | int]
 
 STATSPEC = Path(sys.executable).with_name("statspec")
+STOPWATCH = Path(__file__).with_name("stopwatch.py")
 PEERS = Path(__file__).with_name("peers")
 
 
@@ -45,18 +44,12 @@ def peer(script: str, *arguments: str | Path) -> Command:
 
 
 def run(command: Command) -> Cost:
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        [str(part) for part in command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    measured = subprocess.run(
+        [sys.executable, "-S", STOPWATCH, *map(str, command)], capture_output=True, text=True
     )
-    assert process.stderr
-    said = process.stderr.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise RuntimeError(f"{command} failed: {said.decode()}")
-    unit = 2**20 if sys.platform == "darwin" else 2**10
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / unit)
+    if measured.returncode:
+        raise RuntimeError(f"{command} failed: {measured.stderr}")
+    return Cost(*map(float, measured.stdout.split()))
 
 
 def interleaved(commands: Sequence[Command], rounds: int) -> list[Cost]:

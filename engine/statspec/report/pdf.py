@@ -2,6 +2,7 @@
 
 import gc
 import io
+import logging
 import os
 import shutil
 import sys
@@ -41,9 +42,10 @@ def to_pdf(html: str) -> bytes:
                 return URLFetcherResponse(url, fonts[url].read_bytes())
             return super().fetch(url, headers)
 
-    page = html.replace(
-        font_css(), font_css(_font_url)
-    )  # parsing embedded fonts would add a tenth to the time
+    for library in ("weasyprint", "fontTools"):  # they remark on the stylesheet's rules for screens
+        logging.getLogger(library).propagate = False
+    # Parsing embedded fonts would add a tenth to the time.
+    page = html.replace(font_css(), font_css(_font_url))
     with _printing():
         return bytes(HTML(string=page, url_fetcher=Fetcher(allowed_protocols={"data"})).write_pdf())
 

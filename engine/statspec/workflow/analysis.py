@@ -6,7 +6,7 @@ from functools import cache
 from threadpoolctl import ThreadpoolController
 
 from statspec.data import Dataset
-from statspec.problems import Notice, Problems
+from statspec.problems import Notice, Problems, listing
 from statspec.spec import Question, Spec, SpecFile
 from statspec.workflow import fitting
 from statspec.workflow.model import Model
@@ -32,7 +32,7 @@ def _thread_pools() -> ThreadpoolController:
 
 def _results(spec_file: SpecFile, data: Dataset, subject: Subject | None, resample: bool) -> Results:
     spec, problems = spec_file.spec, Problems()
-    notices: list[Notice] = list(data.notices)
+    notices: dict[Notice, list[str]] = {notice: [] for notice in data.notices}
     # BLAS rounds differently on several threads.
     with _thread_pools().limit(limits=1, user_api="blas"):
         models = _fit_models(spec, data)
@@ -53,7 +53,14 @@ def _results(spec_file: SpecFile, data: Dataset, subject: Subject | None, resamp
             for index, question in enumerate(spec.questions)
         }
     problems.raise_any()
-    return Results(spec_file, data, subject, models, shared, runs, questions, tuple(dict.fromkeys(notices)))
+    told = tuple(_naming(notice, names if len(models) > 1 else []) for notice, names in notices.items())
+    return Results(spec_file, data, subject, models, shared, runs, questions, told)
+
+
+def _naming(notice: Notice, models: list[str]) -> Notice:
+    if not (models := list(dict.fromkeys(models))):
+        return notice
+    return replace(notice, message=f"Model{'s' * (len(models) > 1)} {listing(models)}: {notice.message}")
 
 
 def _fit_models(spec: Spec, data: Dataset) -> dict[str, Model]:

@@ -30,7 +30,7 @@ def correlations(names: Sequence[str], matrix: Floats) -> Correlations:
     pairs = [
         Pair(names[i], names[j], matrix[i, j]) for i, j in zip(firsts[order], seconds[order], strict=True)
     ]
-    whole = zip(names, matrix.tolist(), strict=True) if 1 < len(names) <= WHOLE_MATRIX else ()
+    whole = zip(names, matrix.tolist(), strict=True) if 2 < len(names) <= WHOLE_MATRIX else ()
     return Correlations(
         {name: dict(zip(names, row, strict=True)) for name, row in whole},
         [pair for pair in pairs if not np.isnan(pair.correlation)],

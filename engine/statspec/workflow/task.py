@@ -36,7 +36,7 @@ class Task:
     levels: tuple[float, ...]
     alpha: float
     resample: bool
-    notices: list[Notice]
+    notices: dict[Notice, list[str]]  # each with the models that it is about
 
     @property
     def level(self) -> float:
@@ -48,8 +48,7 @@ class Task:
         return level_name(self.level)
 
     def notice(self, code: str, message: str) -> None:
-        prefix = f"Model {self.model.name}: " if len(self.everything) > 1 else ""
-        self.notices.append(Notice(code, prefix + message))
+        self.notices.setdefault(Notice(code, message), []).append(self.model.name)
 
     def look_up(self, find: Callable[[Design], Found]) -> Found | None:
         """None if only other models have it. If none has, the largest model's error is raised."""

@@ -66,7 +66,7 @@ def run(task: Task, options: tuple[str, ...]) -> CompareResult | None:
         message = f"the models cannot be compared on the rows that they share: {error}"
         if "compare" in task.steps.model_fields_set:
             raise InputError(message) from None
-        task.notices.append(Notice("not_compared", message[0].upper() + message[1:]))
+        task.notices[Notice("not_compared", message[0].upper() + message[1:])] = []
         return None
 
     rivals: list[list[Model]] = []
@@ -106,7 +106,7 @@ def _on_shared_rows(task: Task, models: list[Model]) -> list[Model]:
             f"Models {listing(model.name for model in models)} are compared on the {len(shared):,} rows that "
             f"they share, which means refitting {listing(refitted)}.{cause}"
         )
-        task.notices.append(Notice("shared_rows", message))
+        task.notices[Notice("shared_rows", message)] = []
     return [
         fitting.fit(m.name, m.key, m.spec, task.data, shared) if m.name in refitted else m for m in models
     ]

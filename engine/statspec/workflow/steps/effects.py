@@ -76,7 +76,14 @@ def run(task: Task, options: EffectOptions) -> EffectsResult | None:
             effects[name] = _effect(task, name, columns)
         except InputError:  # such as log(a - b), where b's typical value is above some of a's
             continue
-    typical = {name: column.shown(column.typical) for name, column in columns.items()}
+    typical = {
+        name: column.shown(column.typical)
+        for name, column in columns.items()
+        if any(
+            name not in (plotted, effect.by, *_followers(model, plotted))
+            for plotted, effect in effects.items()
+        )
+    }
     return EffectsResult(typical, effects, [name for name in chosen if name not in effects])
 
 
@@ -141,7 +148,8 @@ def _effect(task: Task, name: str, columns: dict[str, _Column]) -> Effect:
     )
     traces = []
     for group in columns[by].groups if by else [own.typical]:
-        rows = np.r_[own.grid, own.groups[[0, -1]]]
+        grid = _within_group(own, columns[by], group) if by else own.grid
+        rows = np.r_[grid, own.groups[[0, -1]]]
         picks = {
             other: np.full(len(rows), group if other == by else each.typical)
             for other, each in columns.items()
@@ -154,7 +162,7 @@ def _effect(task: Task, name: str, columns: dict[str, _Column]) -> Effect:
             Trace(
                 columns[by].shown(group) if by else None,
                 scales.in_context(task, X[-1] - X[-2]) if moves else None,
-                own.axis.values[own.grid].astype(float),
+                own.axis.values[grid].astype(float),
                 np.array([each.estimate for each in fitted]),
                 np.array([end.low for end in ends]),
                 np.array([end.high for end in ends]),
@@ -162,6 +170,18 @@ def _effect(task: Task, name: str, columns: dict[str, _Column]) -> Effect:
         )
     low, high = own.axis.values[own.groups[[0, -1]]].tolist()
     return Effect(by, (low, high) if curved else None, traces, own.axis)
+
+
+def _within_group(own: _Column, by: _Column, group: int) -> Integers:
+    """A category's line runs only as far as its own rows do."""
+    if own.axis.levels or not by.axis.levels:
+        return own.grid
+    members = np.flatnonzero(by.axis.values == by.axis.values[group])
+    low, high = (members[end(own.axis.values[members])] for end in (np.nanargmin, np.nanargmax))
+    values = own.axis.values
+    return np.concatenate(
+        [[low], own.grid[(values[own.grid] > values[low]) & (values[own.grid] < values[high])], [high]]
+    )
 
 
 def _new_rows(model: Model, picks: dict[str, Integers]) -> Dataset:

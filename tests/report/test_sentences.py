@@ -1,0 +1,145 @@
+"""The figures in these sentences are R's, from confint() and summary() on the same models."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+
+from statspec.report.wording import singular
+from tests.workflow.helpers import example, prose, run
+
+DESCRIBED = {
+    "observations": "penguins",
+    "variables": {
+        "body_mass_g": {"label": "body mass", "unit": "grams"},
+        "flipper_length_mm": {"label": "flipper length", "unit": "millimetres"},
+    },
+}
+FULL = "body_mass_g ~ flipper_length_mm + species + sex"
+
+
+def says(model, frame="penguins", **keys):
+    return prose(
+        run(frame, model, **(DESCRIBED if isinstance(frame, str) and frame == "penguins" else {}) | keys)
+    )
+
+
+def test_intervals_follow_the_sign_and_name_what_is_held():
+    text = says(FULL)
+    assert (
+        "With 95% confidence, each further millimetre of flipper length goes with 14.43 to 25.62 grams more "
+        "body mass on average, among penguins of the same species and sex."
+    ) in text
+    assert (
+        "Chinstrap, compared with the baseline Adelie, goes with anything from 178.8 grams less to 3.5"
+        in text
+    )
+    assert "No row of the data is like that" in text
+    assert "456.0 to 604.8 grams less body mass" in says(
+        FULL, variables=DESCRIBED["variables"] | {"sex": {"baseline": "male"}}
+    )
+
+
+def test_conclusions_name_their_model_and_never_accept_or_claim_a_cause():
+    text = says(FULL, tests=["sex", "speciesChinstrap"])
+    assert (
+        "is higher for sex male than for female, in the model that also includes flipper length and species"
+        in text
+    )
+    assert "That does not show the null hypothesis to be true" in text
+    assert not re.search(r"\baccept|\bcaused\b|leads to|effect of|p = 0\.0+\b", text)
+
+
+def test_a_main_effect_holds_only_where_its_partner_is_at_baseline_or_zero():
+    text = says("body_mass_g ~ flipper_length_mm * species", tests=["species"])
+    assert "among penguins whose species is Adelie. Where species is Chinstrap, it goes with" in text
+    assert "with species where flipper length is 0" in text
+    assert "The data have no row where flipper length is 0" in text
+
+
+@pytest.mark.parametrize("curve", ["poly(income, 2)", "income + I(income^2)", "income + square"])
+def test_a_polynomial_is_never_read_as_a_slope(curve):
+    text = says(f"food ~ {curve}", "households", data={"derive": {"square": "income^2"}})
+    assert "each increase of" not in text
+    assert "The slope of income is not constant" in text
+
+
+def test_unequal_variance_adds_the_robust_interval():
+    assert "0.4569 to 0.5135 higher (0.3544 to 0.6160 without assuming equal variance)" in says(
+        "food ~ income", "households"
+    )
+
+
+def test_tests_that_disagree_are_both_given():
+    text = says("food ~ income", "households", tests=[{"term": "income", "value": 0.55}])
+    assert (
+        "test rejects the null hypothesis (p < 0.0001), but the test with robust (HC3) errors does not"
+        in text
+    )
+    assert "rests on equal variance" in text
+
+
+def test_glms_speak_of_odds_and_rates_and_not_of_least_squares():
+    logistic = says({"formula": "sex ~ body_mass_g", "family": "logistic"})
+    assert "each further 100 grams of body mass goes with" in logistic
+    assert "times the odds that sex is male" in logistic
+    rates = says(
+        {"formula": "visits ~ health + offset(log(disease + 1))", "family": "poisson"}, "doctor-visits"
+    )
+    assert "times the rate of visits" in rates
+    assert not re.search("R²|Shapiro|Breusch|east squares|equal variance", logistic + rates)
+
+
+def test_each_remedy_is_a_line_that_builds():
+    frame = example("households").rename(columns={"income": "net income, francs"})
+    page = run(frame, "food ~ `net income, francs`").html
+    lines = [line.replace("&#39;", "'") for line in re.findall(r"<code>(model: [^<]*)</code>", page)]
+    remedies = [yaml.safe_load(line)["model"] for line in lines if "COLUMN" not in line]
+    assert len(remedies) >= 4
+    for remedy in remedies:
+        assert (
+            run(frame, remedy, questions=[{"id": "1", "fit": True}]).results["questions"]["1"]["fit"]["n"]
+            > 230
+        )
+
+
+def test_many_terms_get_prose_for_those_named():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(80, 13))).add_prefix("x")
+    text = says("x0 ~ .", frame, tests=["x11"], bootstrap=False)
+    assert "x11 95%:" in text
+    assert "x1 95%:" not in text
+    assert "and 7 other predictors" in text
+
+
+def test_users_text_stays_text():
+    hostile = "<img src=x> {{ 7 * 7 }} $a_b$ \x1b[31m<!--0-->"
+    keys = {
+        "title": hostile,
+        "observations": hostile,
+        "variables": {"food": {"label": hostile, "unit": hostile}},
+    }
+    page = run("households", "food ~ income", **keys).html
+    assert "&lt;img src=x&gt; {{ 7 * 7 }} $a_b$" in page
+    assert not re.search("<img|\x1b|<!--", page)
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "months:month",
+        "square feet:square foot",
+        "inches:inch",
+        "miles per hour:mile per hour",
+        "degrees Celsius:degree Celsius",
+        "thousands of dollars:thousand dollars",
+        "pennies:penny",
+        "ms:ms",
+        "m/s:m/s",
+        "gauss:gauss",
+    ],
+)
+def test_one_of_a_unit(pair):
+    plural, one = pair.split(":")
+    assert singular(plural) == one

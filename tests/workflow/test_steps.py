@@ -1,0 +1,119 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from statspec import SpecError, models
+from tests.workflow.helpers import codes, main, run
+
+FRAME = pd.DataFrame(
+    {
+        "y": [3.0, 5, 7, 8, 12, 12, 16, 17, 20, 20],
+        "x": np.arange(10.0),
+        "g": list("abcabcabca"),
+        "same": "k",
+        "gap": [1, 1, np.nan, *[1] * 7],
+    }
+)
+TWO = {"small": "y ~ x", "large": "y ~ x + g"}
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"model": "y ~ x + I(2 * x)"}, "x and I(2 * x) are aliased"),
+        ({"model": "y ~ x + gap"}, "gap is constant"),
+        ({"model": "y ~ factor(x)"}, "10 coefficients and only 10 rows"),
+        ({"model": {"formula": "y ~ x", "exclude": [11]}}, "no row 11"),
+        ({"model": {"formula": "y ~ x", "weights": "x - 1"}}, "negative in row 1"),
+        ({"model": {"formula": "y ~ x", "weights": "gap"}}, "missing in row 3"),
+        ({"model": {"formula": "y ~ x", "weights": "g"}}, "must be numbers"),
+        ({"model": {"formula": "y ~ x", "cluster": "same"}}, "single cluster"),
+        ({"model": {"formula": "I(y - 4) ~ x", "family": "poisson"}}, "negative in row 1"),
+        ({"model": {"formula": "I(y / 2) ~ x", "family": "poisson"}}, "not a whole number in row 1"),
+        ({"model": {"formula": "I(y > 10) ~ x", "family": "logistic"}}, "separation"),
+        ({"model": {"formula": "y ~ x", "cluster": "g"}, "permutation": {"method": "shuffle"}}, "clustered"),
+        ({"model": {"formula": "y ~ x", "family": "poisson"}, "bootstrap": {"method": "wild"}}, "poisson"),
+        ({"model": "y ~ g", "tests": [{"term": "g", "alternative": "less"}]}, '"term: gb"'),
+        ({"model": "y ~ x", "permutation": {"terms": ["(Intercept)"]}}, "cannot test the intercept"),
+        ({"model": "y ~ x + g", "predict": [{"x": 1}]}, 'no value for "g"'),
+        ({"model": "y ~ x", "predict": True}, "a list of rows"),
+        ({"models": TWO, "bootstrap": {"terms": ["z"]}}, 'no term or coefficient "z"'),
+    ],
+)
+def test_refusals_name_their_cause_once(keys, words):
+    with pytest.raises(SpecError) as caught:
+        run(FRAME, **keys)
+    (mistake,) = caught.value.mistakes
+    assert words in mistake.message
+
+
+def test_mistakes_in_different_steps_come_together():
+    with pytest.raises(SpecError) as caught:
+        run(FRAME, "y ~ x", tests=["u"], bootstrap={"terms": ["v"]}, predict=[{"g": "a"}])
+    assert len(caught.value.mistakes) == 3
+
+
+def test_a_named_term_applies_to_the_models_that_have_it():
+    found = run(FRAME, models=TWO, tests=["g"], bootstrap={"terms": ["gb"]}).results["models"]
+    assert not {"tests", "bootstrap"} & set(found["small"])
+    assert list(found["large"]["bootstrap"]["terms"]) == ["gb"]
+
+
+def test_a_question_runs_only_its_steps_and_a_model_is_fitted_once(monkeypatch):
+    fits, fit_model = [], models.fit_model
+    monkeypatch.setattr(
+        models, "fit_model", lambda *args, **named: fits.append(1) or fit_model(*args, **named)
+    )
+    questions = [
+        {"id": "a", "model": "small", "fit": True},
+        {"id": "b", "model": "small", "coefficients": True, "confidence": 0.8},
+        {"id": "c", "compare": True},
+    ]
+    results = run(FRAME, models=TWO, questions=questions).results
+    assert [list(steps) for steps in results["questions"].values()] == [
+        ["fit"],
+        ["coefficients"],
+        ["compare"],
+    ]
+    assert list(results["questions"]["b"]["coefficients"]["x"]["ci"]) == ["80"]
+    assert len(fits) == 2
+
+
+def test_asking_for_more_changes_no_other_number():
+    few = main(run(FRAME, "y ~ x + g", bootstrap={"terms": ["x"]}, permutation=False))
+    many = main(run(FRAME, "y ~ x + g"))
+    assert few["bootstrap"]["terms"]["x"] == many["bootstrap"]["terms"]["x"]
+
+
+def test_rows_of_weight_zero_or_no_cluster_are_dropped_with_a_notice():
+    weighted = run(FRAME, {"formula": "y ~ x", "weights": "x"})
+    assert (main(weighted)["fit"]["n"], codes(weighted)) == (9, ["zero_weights"])
+    gappy = FRAME.assign(site=[None, *"aabbccdde"])
+    assert "site in 1" in run(gappy, {"formula": "y ~ x", "cluster": "site"}).notices[0].message
+
+
+def test_a_perfect_fit_keeps_its_estimates_and_withholds_its_tests():
+    found = main(run(FRAME.assign(y=2 * FRAME.x + 1), "y ~ x"))
+    assert found["coefficients"]["x"]["estimate"] == pytest.approx(2)
+    assert (found["tests"][0]["p_value"], found["tests"][0]["conclusion"]) == (None, "withheld")
+
+
+def test_large_data_are_resampled_only_on_request():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(4_000, 101))).add_prefix("x")
+    keys = {"resampling": {}, "permutation": False, "effects": False, "explore": False}
+    analysis = run(frame, "x0 ~ .", **keys)
+    assert "bootstrap" not in main(analysis)
+    assert codes(analysis) == ["resampling_skipped"]
+
+
+def test_a_conclusion_holds_its_level_under_unequal_variance():
+    """The classical test alone rejects about a quarter of these true nulls."""
+    rng = np.random.default_rng(1)
+    only_tests = {"questions": [{"id": "t", "tests": True}]}
+    outcomes = []
+    for _ in range(150):
+        x = rng.normal(size=40)
+        frame = pd.DataFrame({"x": x, "y": np.abs(x) * rng.normal(size=40)})
+        outcomes.append(run(frame, "y ~ x", **only_tests).results["questions"]["t"]["tests"][0]["conclusion"])
+    assert outcomes.count("reject") / 150 < 0.11 < outcomes.count("split") / 150
