@@ -93,7 +93,7 @@ def step_of(part: Part, slope: float, as_ratio: bool) -> float:
     variable = part.variable
     if variable.form == "log":
         return math.log(LOG_STEP, variable.base)
-    if not as_ratio or variable.form != "plain" or variable.levels or is_indicator(variable):
+    if not as_ratio or variable.form == "scale" or variable.levels or is_indicator(variable):
         return 1.0
     spread = float(variable.values.std())
     if spread and (spread < SMALL_SPREAD or (abs(slope) < TINY_SLOPE and spread > 1)):
