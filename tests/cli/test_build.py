@@ -25,6 +25,7 @@ def test_one_spec_gives_its_files_its_notices_and_its_table(project):
     assert project.call("build mass.yaml --format json").exit_code == 0
     assert project.files("output/mass") == files
 
+    (project.folder / "output/mass/.statspec.json").unlink()  # as in a fresh clone
     project.spec("mass.yaml", "alpha: 0.01")
     assert project.call("build mass.yaml --format json").exit_code == 0
     assert "report.html" not in project.files("output/mass")

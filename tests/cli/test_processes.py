@@ -8,6 +8,7 @@ import shutil
 import signal
 import sys
 from contextlib import suppress
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -52,9 +53,9 @@ def test_only_what_is_needed_is_imported(project):
 
 def is_alive(group):
     """Whether any process of the group runs. A container may leave dead ones unreaped."""
-    for pid in filter(str.isdecimal, os.listdir("/proc")):  # noqa: PTH208
-        with suppress(OSError), open(f"/proc/{pid}/stat") as stat:  # noqa: PTH123
-            state, _, its_group = stat.read().rpartition(")")[2].split()[:3]
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            state, _, its_group = stat.read_text().rpartition(")")[2].split()[:3]
             if int(its_group) == group and state != "Z":
                 return True
     return False
@@ -74,6 +75,19 @@ def test_a_stopped_pool_leaves_no_process_and_no_traceback(project, stop):
     assert process.returncode == (130 if stop == "Ctrl-C" else -signal.SIGKILL)
     project.eventually(lambda: not is_alive(process.pid))
     assert set(project.files()) == {"a/results.json", "a/.statspec.json"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_pool_that_loses_a_worker_loses_no_report(project):
+    for name in "abcdef":
+        project.spec(f"{name}.yaml")
+    process = project.start("build . --format html --jobs 2")
+    next(line for line in process.stdout if line.startswith("Wrote"))
+    worker = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()[0]
+    os.kill(int(worker), signal.SIGKILL)
+    process.communicate(timeout=60)
+    assert process.returncode == 0
+    assert len([name for name in project.files() if name.endswith("report.html")]) == 6
 
 
 def test_long_work_shows_progress_on_a_terminal_and_stops_on_ctrl_c(project):
@@ -99,6 +113,10 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_is_lost(project):
         project.spec(f"specs/{name}.yaml", f"title: {name}")
     project.spec("specs/groups.yaml", "for_each: year")
     (project.folder / "mine.css").write_text("h1 { color: teal }")
+    (project.folder / "own").mkdir()
+    (project.folder / "own/sentences.html.j2").write_text(
+        "{% macro default_title() %}Our words{% endmacro %}"
+    )
     (far := project.folder / "far").mkdir()
     on_loopback = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
     project.start(f"scheduler {on_loopback} --port 0 --scheduler-file at.json", "dask")
@@ -107,7 +125,7 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_is_lost(project):
     worker = f"worker {address} {on_loopback} --nthreads 1 --no-nanny"
     doomed = project.start(worker, "dask", cwd=far)
 
-    line = "build specs --format html,json --stylesheet mine.css"
+    line = "build specs --format html,json --stylesheet mine.css --templates own"
     build = project.start(f"{line} --scheduler {address}")
     next(line for line in build.stdout if line.startswith("Wrote"))
     doomed.kill()
@@ -118,7 +136,7 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_is_lost(project):
     output = build.communicate(timeout=120)[0]
     assert build.returncode == 0, output
     assert project.files() == project.files("local")
-    assert b"teal" in project.files()["groups/2009/report.html"]
+    assert all(words in project.files()["groups/2009/report.html"] for words in (b"teal", b"Our words"))
 
 
 def test_watch_follows_edits_and_serves_only_the_report(project):

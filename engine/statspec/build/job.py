@@ -1,5 +1,6 @@
 """The work of one report, from inputs to bytes. It writes no file, so it can run on any machine."""
 
+import gc
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -57,6 +58,7 @@ Outcome = Report | Failure
 
 
 def run(job: Job, easel: "Easel | None" = None) -> Outcome:
+    gc.collect(0)  # a cycle left by the job before may hold its arrays
     try:
         return _report(job, easel)
     except Exception as error:

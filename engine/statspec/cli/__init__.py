@@ -11,7 +11,7 @@ from contextlib import suppress
 def main() -> None:
     # BLAS gives different last bits on different numbers of threads, and reads these as it loads.
     os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
-    gc.set_threshold(100_000)  # imports make many objects and no garbage
+    gc.set_threshold(1_000_000)  # imports make many objects and no garbage; each job collects for itself
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
@@ -29,7 +29,7 @@ def main() -> None:
 
 def _leave(status: int) -> None:
     """Exit without taking the libraries apart, which would add a tenth to a small build."""
-    for stream in (sys.stdout, sys.stderr):
+    for stream in filter(None, (sys.stdout, sys.stderr)):
         with suppress(OSError):
             stream.flush()
     os._exit(status)

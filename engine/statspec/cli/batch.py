@@ -1,5 +1,6 @@
 """What `build`, `check` and `verify` share: many specs, one exit status."""
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, TypeVar
@@ -42,6 +43,7 @@ def run_batch(
         from statspec.build.crew import Crew
         from statspec.build.pipeline import each_spec
 
+        gc.freeze()  # the modules need never be searched for garbage
         crew = Crew(cores, scheduler, easel, stack.enter_context(progress_bars()))
         each_spec(targets, order, crew, finish, on_result)
     return max(statuses)
