@@ -34,6 +34,7 @@ def test_a_students_file_gives_the_key_and_depends_on_no_other_student(project):
 
     rows = pd.read_csv(io.BytesIO(after["007/data.csv"]))
     assert len(rows) == 40 and list(rows) == list(pd.read_csv("penguins.csv"))
+    assert rows["year"].dtype == int
     x, y = rows["flipper_length_mm"], rows["body_mass_g"]
     slope = x.cov(y) / x.var()
     answers = pd.read_csv(io.BytesIO(after["answers.csv"]), dtype={"student": str}).set_index("student")

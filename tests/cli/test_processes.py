@@ -25,6 +25,7 @@ def test_the_same_bytes_anywhere_and_on_any_number_of_cores(project):
     for name in ("mass.yaml", "penguins.csv"):
         shutil.copy(name, elsewhere)
     (elsewhere / "other.yaml").write_text("data: penguins.csv\nmodel: année ~ 体重", "utf-8")
+    (elsewhere / "größe.yaml").write_text("data: penguins.csv\nmodel: year ~ 1")
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
     assert project.run("build mass.yaml --jobs 3", TZ="Pacific/Auckland", PYTHONHASHSEED="1")[0] == 0

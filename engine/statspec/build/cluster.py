@@ -4,7 +4,7 @@ import logging
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor, wait
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -28,32 +28,34 @@ def connected(address: str) -> Iterator[tuple[Callable[[Job], Callable[[], Outco
         from distributed import Client
     except ImportError:
         raise InputError("--scheduler needs Dask. Install it with: pip install distributed") from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.disable(logging.ERROR)  # Dask and Tornado log tracebacks of what is reported here in a line
     warnings.filterwarnings("ignore", "Sending large graph")
     try:
         client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
     with client:
-        yield (
-            partial(_start_on, client.get_executor(pure=False)),
-            max(len(client.nthreads()), _FEWEST_WORKERS),
-        )
+        start = partial(_start_on, client.get_executor(pure=False), lambda: client.status == "running")
+        yield start, max(len(client.nthreads()), _FEWEST_WORKERS)
 
 
-def _start_on(cluster: Executor, job: Job) -> Callable[[], Outcome]:
-    def wait() -> Outcome:
-        try:
-            return future.result()
-        except Exception as error:
+def _start_on(cluster: Executor, is_connected: Callable[[], bool], job: Job) -> Callable[[], Outcome]:
+    """Dask may never settle a future once its scheduler is gone, so no wait relies on that alone."""
+    lost = Failure(job.name, InputError("the connection to the Dask scheduler was lost."))
+    if not is_connected():
+        return lambda: lost
+    future = cluster.submit(_packed(job))
+
+    def outcome() -> Outcome:
+        while is_connected() and not future.done():
+            wait([future], timeout=1)
+        if not future.done() or future.cancelled():
+            return lost
+        if error := future.exception():
             return Failure(job.name, InputError(f"the cluster could not run this: {error!r}"))
+        return future.result()
 
-    try:
-        future = cluster.submit(_packed(job))
-    except Exception as error:
-        future = Future[Outcome]()
-        future.set_exception(error)
-    return wait
+    return outcome
 
 
 def _packed(job: Job) -> Callable[[], Outcome]:

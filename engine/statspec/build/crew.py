@@ -13,6 +13,7 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from statspec.build.job import Failure, Job, Outcome, run
+from statspec.build.refusal import explained
 from statspec.parallel import Progress, working_with
 from statspec.problems import InputError
 
@@ -59,7 +60,10 @@ def _in_turn(
         return tag, wait if isinstance(wait, Failure) else wait()
 
     for tag, job in jobs:
-        waiting.append((tag, start(job) if isinstance(job, Job) else job))
+        try:
+            waiting.append((tag, start(job) if isinstance(job, Job) else job))
+        except Exception as error:
+            waiting.append((tag, Failure(job.name, explained(error))))
         if len(waiting) > ahead:
             yield oldest()
     while waiting:

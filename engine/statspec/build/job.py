@@ -8,7 +8,7 @@ from statspec import workflow
 from statspec.build.order import Order
 from statspec.build.refusal import Refusal, explained
 from statspec.data import Dataset, Source, load_dataset
-from statspec.homework.for_each import STUDENT_DATA, load_student_data
+from statspec.homework.for_each import STUDENT_DATA, load_student_data, student_frame
 from statspec.homework.grading import grade, without_resampled_paths
 from statspec.problems import InputError, Notice, Problem
 from statspec.report.pdf import pdf_obstacle
@@ -76,7 +76,7 @@ def _report(job: Job, easel: "Easel | None") -> Report:
     files = {}
     dataset = job.data if isinstance(job.data, Dataset) else load_dataset(spec, job.data)
     if job.subject and job.subject.kind == "student":
-        files[STUDENT_DATA] = spreadsheet_csv(dataset.to_frame())
+        files[STUDENT_DATA] = spreadsheet_csv(student_frame(dataset))
         dataset = load_student_data(spec, files[STUDENT_DATA], dataset)
 
     if not order.formats:

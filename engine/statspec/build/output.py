@@ -64,8 +64,14 @@ def write_index(out: Path, built: list[Built]) -> Path:
             folder = PurePosixPath(report.name)
             names = [name for name in (*REPORT_FILES, STUDENT_DATA) if str(folder / name) in files]
             title = f"{spec.title}: {report.name}" if report.name else spec.title
-            entries.append((title, (spec.place / folder).as_posix(), names, len(report.notices)))
+            address = (spec.place / folder).as_posix()
+            entries.append((_as_unicode(title), _as_unicode(address), names, len(report.notices)))
     return publish_index(out, render_index(entries))
+
+
+def _as_unicode(name: str) -> str:
+    """A file name that the locale could not decode, read as UTF-8."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def _answer_table(reports: list[Report], heading: str) -> pd.DataFrame:

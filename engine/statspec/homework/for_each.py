@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from statspec import limits
 from statspec.arrays import Integers
@@ -64,6 +65,14 @@ def sample_for(student: str, seed: int, rows: int, size: int) -> Integers:
     entropy = hashlib.sha256(f"{seed % 2**32} {student}".encode()).digest()
     keys = np.random.PCG64(int.from_bytes(entropy)).random_raw(rows)
     return np.sort(np.argpartition(keys, size - 1)[:size])
+
+
+def student_frame(rows: Dataset) -> pd.DataFrame:
+    """The file's own columns, with whole numbers written as such."""
+    frame = rows.to_frame()
+    numbers = frame.select_dtypes(float).fillna(0)
+    is_whole = ((numbers == numbers.round()) & (numbers.abs() < 2**53)).all()
+    return frame.astype(dict.fromkeys(numbers.columns[is_whole], "Int64"))
 
 
 def load_student_data(spec: Spec, content: bytes, rows: Dataset) -> Dataset:

@@ -15,7 +15,7 @@ _RESAMPLED = ("bootstrap", "permutation")
 
 def grade(spec: Spec, results: dict[str, Any]) -> tuple[list[Problem], dict[str, Any]]:
     """The misses and the answers, or else the estimates. Raises for every path that leads nowhere."""
-    problems, answers = Problems(), {}
+    problems, answers = Problems(), dict[str, Any]()
     for index, question in enumerate(spec.questions):
         with problems.at("questions", index, "answer"):
             answers |= dict(_answer(question, results["questions"][question.id], spec.report.digits))
