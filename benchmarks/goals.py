@@ -1,5 +1,6 @@
 """The installed command beside its peers. Each benchmark yields rows of (work, peer, statspec, ratio)."""
 
+import os
 import statistics
 import subprocess
 from collections.abc import Iterator
@@ -11,7 +12,10 @@ from benchmarks.timing import Cost, build, interleaved, peer, run
 Row = tuple[str, ...]
 
 STEPS = "explore fit coefficients anova tests effects bootstrap permutation conditions influence collinearity"
-BOOTSTRAP_SIZES = [(250, 6), (1_000, 10), (3_000, 20), (10_000, 20), (100_000, 20), (1_000_000, 20)]
+BOOTSTRAP_SIZES = [(250, 6), (1_000, 10), (1_000, 20), (10_000, 20), (100_000, 20), (1_000_000, 20)]
+# The loop is twice as slow when the allocator hands its pages back after each resample, so it gets its best.
+KEEP_PAGES = {"MALLOC_TRIM_THRESHOLD_": str(2**32), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
+LOOP_SETTINGS = [KEEP_PAGES, KEEP_PAGES | {"OPENBLAS_NUM_THREADS": "1"}]
 FAMILIES = {
     "weighted": "{formula: y ~ TERMS, weights: w}",
     "HC3": "{formula: y ~ TERMS, covariance: HC3}",
@@ -63,7 +67,8 @@ def bootstrap(folder: Path) -> Iterator[Row]:
         rounds = []
         for _ in range(3):
             shorter, longer = (run(build(each, formats="json")).seconds for each in (few, more))
-            rounds.append((float(subprocess.check_output(loop)), (longer - shorter) / (reps - reps // 4)))
+            best = min(float(subprocess.check_output(loop, env=os.environ | each)) for each in LOOP_SETTINGS)
+            rounds.append((best, (longer - shorter) / (reps - reps // 4)))
         theirs, ours = (1e6 * statistics.median(each) for each in zip(*rounds, strict=True))
         work = f"one more resample, {rows:,} × {coefficients}"
         yield work, f"{theirs:,.1f} µs", f"{ours:,.1f} µs", f"{theirs / ours:.1f}×"

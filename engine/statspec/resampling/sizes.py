@@ -23,7 +23,7 @@ def block_size(n: int, p: int) -> int:
 
 def counts_block_size(n: int, p: int) -> int:
     """For the least-squares case bootstrap, which holds a byte for each and does a tenth of the work."""
-    wanted = min(max(2**20 // n, 256), 4096)
+    wanted = min(max(2**20 // n, 1024), 4096)
     return max(1, min(wanted, 9 * _BLOCK_WORK // _work(n, p), 2**25 // n, 2**21 // p**2))
 
 

@@ -17,14 +17,14 @@ from statspec.resampling.r_stream import RStream
 Counts = NDArray[np.uint8]
 Value = TypeVar("Value")
 
-_TABLE_SIZE = 2**16
-_LOOKUPS_AT_ONCE = 2**17  # few enough to stay in the cache
+_WORDS = 2**16
+_COUNTS_AT_ONCE = 2**18  # few enough to stay in the cache
 
 
 def generator(seed: int, *names: str | int) -> np.random.Generator:
     """The stream that belongs to this seed and these names, such as a step's or a student's."""
     digest = sha256("\0".join(map(str, (seed % 2**32, *names))).encode()).digest()
-    return np.random.Generator(np.random.PCG64(int.from_bytes(digest)))
+    return np.random.Generator(np.random.SFC64(int.from_bytes(digest)))
 
 
 @dataclass(frozen=True)
@@ -95,9 +95,11 @@ class Draws:
 
 def _multinomial(stream: np.random.Generator, reps: int, size: int) -> Counts:
     """Poisson counts are multinomial given their total, so they stay so when uniform draws top them up."""
-    table, counts = _poisson_table(size), np.empty((reps, size), dtype=np.uint8)
-    for span in spans(counts.size, _LOOKUPS_AT_ONCE):
-        table.take(_random_words(stream, span.stop - span.start), out=counts.ravel()[span], mode="wrap")
+    counts = np.zeros((reps, size), dtype=np.uint8)
+    for span in spans(counts.size, _COUNTS_AT_ONCE):
+        part, words = counts.ravel()[span], _random_words(stream, span.stop - span.start)
+        for step in _poisson_steps(size):  # a few vector comparisons are twice as fast as a look-up
+            part += (words >= step).view(np.uint8)
     missing = size - counts.sum(axis=1, dtype=np.int32)
     overshot = missing < 0
     counts[overshot], missing[overshot] = 0, size
@@ -107,11 +109,11 @@ def _multinomial(stream: np.random.Generator, reps: int, size: int) -> Counts:
 
 
 @lru_cache(maxsize=8)
-def _poisson_table(size: int) -> Counts:
-    """Poisson quantiles, with a mean so far below 1 that `size` of them seldom add up to more than `size`."""
+def _poisson_steps(size: int) -> list[int]:
+    """The words at which a Poisson count goes up. A mean this far below 1 seldom lets a total overshoot."""
     mean = max(0, 1 - 2.5 / size**0.5)
-    shares = (np.arange(_TABLE_SIZE) + 0.5) / _TABLE_SIZE
-    return special.pdtr(np.arange(16), mean).searchsorted(shares).astype(np.uint8)
+    steps = np.rint(_WORDS * special.pdtr(np.arange(16), mean))
+    return [int(step) for step in steps if step < _WORDS]
 
 
 def _random_words(stream: np.random.Generator, count: int) -> NDArray[np.uint16]:
