@@ -13,19 +13,15 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from statspec import workflow
-from statspec.build.job import Job
-from statspec.build.order import DEFAULT_FORMATS, FORMATS, Order
+from statspec.build.job import Job, analyse, with_files
+from statspec.build.order import Order
 from statspec.build.pipeline import placed
-from statspec.build.plan import DATA, Plan
+from statspec.build.plan import Plan
 from statspec.build.publish import publish
 from statspec.build.targets import target_for
-from statspec.data import Dataset, load_dataset
-from statspec.homework.for_each import STUDENT_DATA, load_student_data
-from statspec.homework.grading import grade
 from statspec.parallel import available_cores, working_with
-from statspec.problems import InputError, Key, Notice, Problem, counted, listing, suggestion
+from statspec.problems import InputError, Notice, Problem, counted, listing
 from statspec.report import tables
-from statspec.report.pdf import pdf_obstacle
 from statspec.report.render import render
 from statspec.spec import Mistake, SpecError, SpecFile, spec_from_mapping
 
@@ -43,16 +39,11 @@ class Analysis:
     """The entries of `expect` that the results miss."""
 
     def __init__(self, job: Job, place: Path) -> None:
-        spec = job.spec_file.spec
-        self._job, self._place, self._student_files = job, place / job.name, {}
+        self._job, self._place = job, place / job.name
         with _working_on(job.spec_file, job.name):
-            dataset = job.data if isinstance(job.data, Dataset) else load_dataset(spec, job.data)
-            if job.subject and job.subject.kind == "student":
-                self._student_files[STUDENT_DATA] = tables.spreadsheet_csv(dataset.to_frame())
-                dataset = load_student_data(spec, self._student_files[STUDENT_DATA], dataset)
-            self._found = workflow.analyse(job.spec_file, dataset, subject=job.subject)
-            self.results, self.notices = workflow.to_json(self._found), self._found.notices
-            self.misses = tuple(map(job.spec_file.locate, grade(spec, self.results)[0]))
+            self._found, self._report = analyse(job)
+        self.results, self.notices = self._report.results, self._report.notices
+        self.misses = tuple(map(job.spec_file.locate, self._report.misses))
 
     @cached_property
     def coefficients(self) -> pd.DataFrame:
@@ -89,15 +80,14 @@ class Analysis:
         stylesheet: StrPath | None = None,
     ) -> list[Path]:
         """Write what `statspec build` would, in a folder below `out`. Gives the paths of the files."""
-        order = Order(_chosen(formats), templates=_existing(templates), stylesheet=_existing(stylesheet))
-        provenance = self._found.provenance
-        inputs = {"spec": provenance["spec_sha256"], "data": provenance["data_sha256"]}
-        inputs |= provenance["versions"] | order.override_hashes()
+        lists = [formats] if isinstance(formats, str) else formats
+        order = Order.of(lists, _existing(templates), _existing(stylesheet))
         with _working_on(self._job.spec_file, self._job.name):
-            if "pdf" in order.formats and (obstacle := pdf_obstacle()):
-                raise InputError(obstacle)
-            files = render(self._found, order.formats, templates=order.templates, stylesheet=order.stylesheet)
-            written, _ = publish(Path(out), self._place, (self._student_files | files).items(), inputs)
+            report = with_files(self._report, self._found, order)
+            inputs = order.inputs(self._found.provenance)
+            written, _ = publish(Path(out), self._place, report.files.items(), inputs)
+        if report.warning:
+            warnings.warn(report.warning, stacklevel=2)
         return [Path(out, self._place, name) for name in written]
 
     def __repr__(self) -> str:
@@ -125,44 +115,32 @@ def run(
 
     `data` takes the place of the spec's data file. A spec may name only files below `root`.
     """
-    return _analyses(_Plan(spec, data, root), for_each=False)[""]
+    return _analyses(_plan(spec, data, root), for_each=False)[""]
 
 
 def run_each(
     spec: StrPath | Mapping[str, Any], data: pd.DataFrame | None = None, *, root: StrPath | None = None
 ) -> dict[str, Analysis]:
     """`run` for a spec with `for_each`: an analysis for each group or student, by name."""
-    return _analyses(_Plan(spec, data, root), for_each=True)
+    return _analyses(_plan(spec, data, root), for_each=True)
 
 
-class _Plan(Plan):
-    """A plan whose spec may be a mapping, and whose data may be a frame."""
-
-    def __init__(self, spec: StrPath | Mapping[str, Any], frame: pd.DataFrame | None, root: StrPath | None):
-        if not isinstance(frame, pd.DataFrame | None):
-            raise TypeError(f"data must be a pandas DataFrame, not {type(frame).__name__}.")
-        # pandas then copies whatever the caller changes later, so the results stay as they are.
-        self.frame = None if frame is None else frame.copy(deep=False)
-        self.target = target_for(Path(MAPPING_NAME if isinstance(spec, Mapping) else spec), _existing(root))
-        try:
-            if isinstance(spec, Mapping):
-                self.spec_file = spec_from_mapping(spec, MAPPING_NAME)
-            elif self.target.path.is_dir():
-                raise InputError("this is a folder. Name one spec in it.")
-            else:
-                super().__init__(self.target)
-        except InputError as error:
-            raise SpecError(Mistake(str(self.target.path), 1, 1, str(error), "")) from None
-        if isinstance(spec, Mapping) and frame is None and not _names_a_file(spec.get("data")):
-            raise self.spec_file.error(InputError('no data: pass a DataFrame, or name a file under "data".'))
-
-    @property
-    def named_files(self) -> dict[Key, str]:
-        return {key: name for key, name in super().named_files.items() if key != DATA or self.frame is None}
-
-    @cached_property
-    def sources(self) -> dict[Key, Any]:
-        return {DATA: self.frame} | super().sources
+def _plan(spec: StrPath | Mapping[str, Any], frame: pd.DataFrame | None, root: StrPath | None) -> Plan:
+    if not isinstance(frame, pd.DataFrame | None):
+        raise TypeError(f"data must be a pandas DataFrame, not {type(frame).__name__}.")
+    # pandas then copies whatever the caller changes later, so the results stay as they are.
+    frame = None if frame is None else frame.copy(deep=False)
+    if isinstance(spec, Mapping):
+        spec_file = spec_from_mapping(spec, MAPPING_NAME)
+        if frame is None and not _names_a_file(spec.get("data")):
+            raise spec_file.error(InputError('no data: pass a DataFrame, or name a file under "data".'))
+        return Plan(target_for(Path(MAPPING_NAME), _existing(root)), spec_file, frame)
+    try:
+        if Path(spec).is_dir():
+            raise InputError("this is a folder. Name one spec in it.")
+        return Plan(target_for(Path(spec), _existing(root)), frame=frame)
+    except InputError as error:
+        raise SpecError(Mistake(str(spec), 1, 1, str(error), "")) from None
 
 
 def _analyses(plan: Plan, for_each: bool) -> dict[str, Analysis]:
@@ -182,18 +160,6 @@ def _working_on(spec_file: SpecFile, subject: str = "") -> Iterator[None]:
             yield
     except InputError as error:
         raise placed(spec_file, [(subject, problem) for problem in error.problems], 1) from None
-
-
-def _chosen(formats: str | Iterable[str] | None) -> frozenset[str]:
-    if formats is None:
-        if obstacle := pdf_obstacle():
-            warnings.warn(f"No PDF was made: {obstacle}", stacklevel=3)
-        return DEFAULT_FORMATS - {"pdf"} if obstacle else DEFAULT_FORMATS
-    names = [name.strip() for name in (formats.split(",") if isinstance(formats, str) else formats)]
-    for name in names or [""]:
-        if name not in FORMATS:
-            raise ValueError(f"no format {name!r}.{suggestion(name, FORMATS)}")
-    return frozenset(names)
 
 
 def _names_a_file(data: object) -> bool:

@@ -25,18 +25,44 @@ def make(*names):
 def test_a_folder_is_mirrored_without_hidden_files_and_the_output():
     make("alice/hw1.yaml", "bo/b/hw.1.YML", ".github/ci.yml", "._hw.yaml", "output/x.yaml", "notes.txt")
     Path("loop").symlink_to(".")
-    assert [str(target.place) for target in find_targets([Path()], None, OUT)] == ["alice/hw1", "bo/b/hw.1"]
+    assert [str(target.place) for target in find_targets([Path()], None, OUT)[0]] == [
+        "alice/hw1",
+        "bo/b/hw.1",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_spec"),
+    [
+        ("site_name: x\nnav:\n  - Data: data.md\nemoji: !!python/name:a.b\n", False),
+        ("title: Blog\ntheme: minima\nurl: https://example.org/~ann/\n", False),
+        ("name: stats\ndependencies:\n  - numpy~=2.0\nprefix: ~/env\n", False),
+        ("dta: d.csv\nmodle: y ~ x\n", True),
+        ("tilte: x\n  Data: [d.csv\n", True),
+        ("title: Only begun\n", True),
+        ("- a list\n", True),
+        ("", True),
+    ],
+)
+def test_a_search_passes_over_other_tools_files_but_no_broken_spec(text, is_spec):
+    [spec], file = make("a.yaml"), Path("b.yml")
+    file.write_text(text)
+    targets, others = find_targets([Path()], None, OUT)
+    assert ([target.path for target in targets], others) == (
+        ([spec, file], []) if is_spec else ([spec], [file])
+    )
+    assert [target.path for target in find_targets([file], None, OUT)[0]] == [file]
 
 
 def test_a_spec_named_twice_is_built_once():
     [spec] = make("a/hw.yaml")
-    assert len(find_targets([spec, spec.resolve(), Path("a")], None, OUT)) == 1
+    assert len(find_targets([spec, spec.resolve(), Path("a")], None, OUT)[0]) == 1
 
 
 @pytest.mark.parametrize("rival", ["hw.yml", "HW.yaml", "hw/part.yaml", "Hw/deep/part.yaml"])
 def test_two_specs_for_one_place_are_both_refused(rival):
     make("hw.yaml", "hw2.yaml", rival)
-    refused = clashes(find_targets([Path()], None, OUT), OUT)
+    refused = clashes(find_targets([Path()], None, OUT)[0], OUT)
     assert {str(target.path) for target in refused} == {"hw.yaml", rival}
 
 
@@ -74,4 +100,4 @@ def test_what_cannot_be_read_says_why():
             readable(Path(name), name)
     for name, cause in {"empty": "holds no spec", "...yaml": "dots", "absent": "no file"}.items():
         with pytest.raises(InputError, match=cause):
-            find_targets([Path(name)], None, OUT)[0].read()
+            find_targets([Path(name)], None, OUT)[0][0].read()

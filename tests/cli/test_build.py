@@ -79,7 +79,7 @@ def test_a_file_outside_the_root_is_refused_until_the_root_holds_it(project, mon
 
 
 def test_without_pango_only_an_explicit_pdf_fails(project, monkeypatch):
-    monkeypatch.setattr(job, "pdf_obstacle", lambda: "install Pango")
+    monkeypatch.setattr("statspec.report.pdf.pdf_obstacle", lambda: "install Pango")
     project.spec("mass.yaml")
     result = project.call("build mass.yaml --format pdf")
     assert (result.exit_code, project.files()) == (2, {}) and "install Pango" in result.stderr
@@ -120,3 +120,15 @@ def test_check_follows_every_path_that_needs_no_resampling(project):
     assert [place.rsplit(":", 1)[0] for place in places] == ["bad.yaml:8", "bad.yaml:9", "unasked.yaml:8"]
     assert places[0] == "bad.yaml:8:70"
     assert not (project.folder / "output").exists()
+
+
+def test_a_report_without_a_table_prints_no_blank_line(project):
+    project.spec("hw.yaml", "questions: [{id: 1, fit: true}]")
+    assert "" not in project.call("build hw.yaml --format json").stdout.splitlines()
+
+
+def test_a_search_names_the_yaml_that_it_skips(project):
+    project.spec("mass.yaml")
+    (project.folder / "mkdocs.yml").write_text("site_name: Notes")
+    result = project.call("check .")
+    assert result.exit_code == 0 and "mkdocs.yml" in result.stderr and "mass.yaml" in result.stdout

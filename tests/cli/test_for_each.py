@@ -1,3 +1,4 @@
+import hashlib
 import io
 import json
 
@@ -64,6 +65,48 @@ def test_a_name_that_cannot_be_a_folder_is_refused_at_the_roster(project, studen
     result = build_for(project, *students)
     assert result.exit_code == 2 and "hw.yaml:4:20: " in result.stderr and words in result.stderr
     assert not project.files()
+
+
+@pytest.mark.parametrize(
+    "first", ["ann", "student1", "1001", "Sid", "id007", "ann@example.org", "ann,Student"]
+)
+def test_a_first_line_that_may_be_a_student_is_refused_until_it_is_named(project, first):
+    (project.folder / "students.csv").write_text(f"{first}\nbo{',x' * first.count(',')}\n")
+    project.spec("hw.yaml", ROSTER)
+    result = project.call("check hw.yaml")
+    assert result.exit_code == 2 and "add a header row" in result.stderr
+    project.spec("hw.yaml", ROSTER.replace("sample", f"id: {first.partition(',')[0]}, sample"))
+    assert project.call("check hw.yaml").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "heading", ["ID", "student_id", "Student Name", "NetID", "E-mail address", "username"]
+)
+def test_a_usual_heading_needs_no_id(project, heading):
+    (project.folder / "students.csv").write_text(f"{heading}\nAnn Lee\nBo Ng\n")
+    project.spec("hw.yaml", ROSTER)
+    assert project.call("build hw.yaml --format json").exit_code == 0
+    assert list(pd.read_csv("output/hw/answers.csv")["student"]) == ["Ann Lee", "Bo Ng"]
+
+
+def test_a_students_file_keeps_its_levels_and_disarms_only_formulas(project):
+    levels = ["+", "-", "-5 to 0", "@home", "=1+1", "-SUM(A1)", "é"]
+    rows = [f"{levels[row % 7]},{row**2 % 11},{row % 2 * -1e-7 or ''}" for row in range(28)]
+    (project.folder / "d.csv").write_text("\n".join(["g,y,+/-", *rows]), "utf-8")
+    (project.folder / "class.csv").write_text("id\nann\n")
+    (project.folder / "hw.yaml").write_text(
+        "data: {path: d.csv, filter: 'g != \"@home\" | y > 0'}\nmodel: y ~ g\nfor_each: {roster: class.csv}\n"
+        "variables: {g: {baseline: '-'}}\npredict: [{g: '=1+1'}, {g: '+'}]\nresampling: {reps: 100}\n"
+    )
+    assert project.call("build hw.yaml --format json").exit_code == 0
+    files = project.files("output/hw/ann")
+    assert files["data.csv"].startswith(b"g,y,+/-\r\n+,0,NA\r\n-,1,-1e-07\r\n")
+    handed = set(pd.read_csv(io.BytesIO(files["data.csv"]))["g"])
+    assert handed == {"+", "-", "-5 to 0", "@home", "'=1+1", "'-SUM(A1)", "é"}
+    key = json.loads(files["results.json"])
+    names = {"(Intercept)", *(f"g{level}" for level in levels if level != "-")}
+    assert set(key["models"]["main"]["coefficients"]) == names
+    assert key["provenance"]["data_sha256"] == hashlib.sha256(files["data.csv"]).hexdigest()
 
 
 def test_a_sample_cannot_outnumber_the_rows(project):

@@ -139,3 +139,15 @@ def test_any_answer_is_filled_or_has_placed_problems(answer):
         assert fill(answer, RESULTS, 4) == answer or "{{" in answer
     except InputError as error:
         assert all(0 <= problem.offset <= len(answer) for problem in error.problems)
+
+
+@pytest.mark.parametrize(
+    ("answer", "filled"),
+    [
+        ("{{ a }} + {{ b }} x + {{ a }}", "3 - 2.5 x + 3"),
+        ("$y = 1+{{ fit.b }}x$", "$y = 1-2.5x$"),
+        ("+ {{ b }}\n + {{ b }}", "+ -2.5\n + -2.5"),
+    ],
+)
+def test_a_negative_number_takes_the_place_of_a_plus(answer, filled):
+    assert fill(answer, {"a": 3, "b": -2.5, "fit": {"b": -2.5}}, 2) == filled

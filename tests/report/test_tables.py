@@ -100,6 +100,11 @@ def test_no_text_is_a_formula_in_a_spreadsheet(dtype):
     assert frame.iloc[0, 0] == "=1+1"
 
 
+def test_only_text_beyond_ascii_gets_a_byte_order_mark():
+    assert spreadsheet_csv(pd.DataFrame({"a": ["e"]})) == b"a\r\ne\r\n"
+    assert spreadsheet_csv(pd.DataFrame({"a": ["é"]})) == "a\r\né\r\n".encode("utf-8-sig")
+
+
 def test_odd_names_stay_text_in_tables_and_figures(tmp_path):
     random = np.random.default_rng(1)
     groups = ["<b>&", "a\x01b", "=c"] * 10

@@ -4,16 +4,16 @@ import gc
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+import pandas as pd
+
 from statspec import workflow
 from statspec.build.order import Order
 from statspec.build.refusal import Refusal, explained
 from statspec.data import Dataset, Source, load_dataset
-from statspec.homework.for_each import STUDENT_DATA, load_student_data, student_frame
 from statspec.homework.grading import grade, without_resampled_paths
-from statspec.problems import InputError, Notice, Problem
-from statspec.report.pdf import pdf_obstacle
+from statspec.homework.student_data import STUDENT_DATA, hand_out
+from statspec.problems import Notice, Problem
 from statspec.report.render import render
-from statspec.report.tables import spreadsheet_csv
 from statspec.report.terminal import coefficient_summary
 from statspec.spec import SpecFile
 
@@ -23,10 +23,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Job:
-    """`data` is the spec's data file, or the rows of one group or student."""
+    """`data` is the spec's data file or frame, or the rows of one group or student."""
 
     spec_file: SpecFile
-    data: Source | Dataset
+    data: Source | pd.DataFrame | Dataset
     order: Order
     subject: workflow.Subject | None = None
 
@@ -45,7 +45,7 @@ class Report:
     misses: tuple[Problem, ...] = ()
     answers: dict[str, Any] = field(default_factory=dict)
     summary: str = ""
-    pdf_obstacle: str | None = None
+    warning: str | None = None
 
 
 @dataclass(frozen=True)
@@ -60,35 +60,48 @@ Outcome = Report | Failure
 def run(job: Job, easel: "Easel | None" = None) -> Outcome:
     gc.collect(0)  # a cycle left by the job before may hold its arrays
     try:
-        return _report(job, easel)
+        return _build(job, easel) if job.order.formats else _check(job)
     except Exception as error:
         return Failure(job.name, explained(error))
 
 
-def _report(job: Job, easel: "Easel | None") -> Report:
-    spec, order = job.spec_file.spec, job.order
-    obstacle = pdf_obstacle() if "pdf" in order.formats else None
-    if obstacle:
-        if not order.pdf_is_optional:
-            raise InputError(obstacle)
-        order = replace(order, formats=order.formats - {"pdf"})
-
-    files = {}
-    dataset = job.data if isinstance(job.data, Dataset) else load_dataset(spec, job.data)
-    if job.subject and job.subject.kind == "student":
-        files[STUDENT_DATA] = spreadsheet_csv(student_frame(dataset))
-        dataset = load_student_data(spec, files[STUDENT_DATA], dataset)
-
-    if not order.formats:
-        checked = workflow.to_json(workflow.check(job.spec_file, dataset))
-        grade(without_resampled_paths(spec), checked)
-        return Report(job.name, {}, checked)
-
+def analyse(job: Job) -> tuple[workflow.Results, Report]:
+    """The results, and their report with no file yet but a student's data."""
+    dataset, files = _rows(job)
     results = workflow.analyse(job.spec_file, dataset, subject=job.subject)
     plain = workflow.to_json(results)
-    missed, answers = grade(spec, plain)
-    files |= render(
+    missed, answers = grade(job.spec_file.spec, plain)
+    return results, Report(job.name, files, plain, results.notices, tuple(missed), answers)
+
+
+def with_files(
+    report: Report, results: workflow.Results, order: Order, easel: "Easel | None" = None
+) -> Report:
+    order, warning = order.as_far_as_possible()
+    files = render(
         results, order.formats, templates=order.templates, stylesheet=order.stylesheet, easel=easel
     )
-    summary = "" if job.subject else coefficient_summary(results)
-    return Report(job.name, files, plain, results.notices, tuple(missed), answers, summary, obstacle)
+    return replace(report, files=report.files | files, warning=warning)
+
+
+def _build(job: Job, easel: "Easel | None") -> Report:
+    job.order.as_far_as_possible()  # an order that cannot be filled fails before the long work
+    results, report = analyse(job)
+    report = with_files(report, results, job.order, easel)
+    return report if job.subject else replace(report, summary=coefficient_summary(results))
+
+
+def _check(job: Job) -> Report:
+    checked = workflow.to_json(workflow.check(job.spec_file, _rows(job)[0]))
+    grade(without_resampled_paths(job.spec_file.spec), checked)
+    return Report(job.name, {}, checked)
+
+
+def _rows(job: Job) -> tuple[Dataset, dict[str, bytes]]:
+    """The rows to analyse, and for a student the file that holds them."""
+    spec = job.spec_file.spec
+    dataset = job.data if isinstance(job.data, Dataset) else load_dataset(spec, job.data)
+    if job.subject and job.subject.kind == "student":
+        content, dataset = hand_out(spec, dataset)
+        return dataset, {STUDENT_DATA: content}
+    return dataset, {}

@@ -1,11 +1,15 @@
 """What a call asks of every report."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
+
+from statspec.problems import InputError, suggestion
 
 FORMATS = ("html", "pdf", "json", "csv", "svg")
-DEFAULT_FORMATS = frozenset({"html", "pdf", "json"})
+_DEFAULT_FORMATS = frozenset({"html", "pdf", "json"})
 TEMPLATES, STYLESHEET = "templates", "stylesheet.css"
 
 
@@ -17,6 +21,27 @@ class Order:
     pdf_is_optional: bool = False
     templates: Path | None = None
     stylesheet: Path | None = None
+
+    @classmethod
+    def of(cls, lists: Iterable[str] | None, templates: Path | None, stylesheet: Path | None) -> "Order":
+        """From lists of formats with commas, or None for the default ones. Raises ValueError."""
+        if lists is None:
+            return cls(_DEFAULT_FORMATS, True, templates, stylesheet)
+        formats = [name.strip().lower() for name in ",".join(lists).split(",")]
+        for name in formats:
+            if name not in FORMATS:
+                raise ValueError(f"no format {name!r}.{suggestion(name, FORMATS)}")
+        return cls(frozenset(formats), False, templates, stylesheet)
+
+    def as_far_as_possible(self) -> tuple["Order", str | None]:
+        """The order as this machine can fill it, and a warning if that is without its PDF."""
+        from statspec.report.pdf import pdf_obstacle
+
+        if "pdf" not in self.formats or not (obstacle := pdf_obstacle()):
+            return self, None
+        if not self.pdf_is_optional:
+            raise InputError(obstacle)
+        return replace(self, formats=self.formats - {"pdf"}), f"No PDF was made: {obstacle}"
 
     @property
     def needs_figures(self) -> bool:
@@ -31,7 +56,8 @@ class Order:
                     found[f"{TEMPLATES}/{path.relative_to(self.templates).as_posix()}"] = path
         return found
 
-    def override_hashes(self) -> dict[str, str]:
-        return {
-            name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in self.overrides().items()
-        }
+    def inputs(self, provenance: Mapping[str, Any]) -> dict[str, str]:
+        """Whatever could make two builds of a report differ."""
+        hashes = {name: hashlib.sha256(p.read_bytes()).hexdigest() for name, p in self.overrides().items()}
+        sources = {source: provenance[f"{source}_sha256"] for source in ("spec", "data")}
+        return sources | dict(provenance["versions"]) | hashes

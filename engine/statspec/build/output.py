@@ -13,7 +13,8 @@ from statspec.build.pipeline import placed
 from statspec.build.plan import DATA, ROSTER, Plan
 from statspec.build.publish import publish, publish_index
 from statspec.build.record import REPORT_FILES
-from statspec.homework.for_each import ANSWERS, STUDENT_DATA
+from statspec.homework.for_each import ANSWERS
+from statspec.homework.student_data import STUDENT_DATA
 from statspec.problems import Problem
 from statspec.report.tables import spreadsheet_csv
 from statspec.spec import Mistake, Spec
@@ -83,12 +84,11 @@ def _answer_table(reports: list[Report], heading: str) -> pd.DataFrame:
 
 
 def _inputs(plan: Plan, first: Report, order: Order) -> dict[str, str]:
-    """Whatever could make two builds differ."""
-    provenance = first.results["provenance"]
-    inputs = {"spec": plan.spec_file.sha256, "data": provenance["data_sha256"]}
+    """A student's results know only their own file, and not what it was drawn from."""
+    inputs = order.inputs(first.results["provenance"])
     if ROSTER in plan.sources:
         inputs |= {"data": plan.sources[DATA].sha256, "roster": plan.sources[ROSTER].sha256}
-    return inputs | dict(provenance["versions"]) | order.override_hashes()
+    return inputs
 
 
 def _failed_checks(spec: Spec, report: Report, strict: bool) -> Iterator[Problem]:

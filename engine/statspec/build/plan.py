@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+import pandas as pd
+
 from statspec.build.job import Job
 from statspec.build.order import Order
 from statspec.build.targets import Target, readable
 from statspec.data import Source, load_dataset
 from statspec.homework.for_each import groups, noting_ungrouped, students
 from statspec.problems import Key, Problems
-from statspec.spec import read_spec
+from statspec.spec import SpecFile, read_spec
 from statspec.workflow import Subject
 
 DATA: Key = ("data", "path")
@@ -17,16 +19,21 @@ ROSTER: Key = ("for_each", "roster")
 
 
 class Plan:
-    def __init__(self, target: Target) -> None:
-        self.target = target
-        self.spec_file = read_spec(target.read(), str(target.path))
+    """From Python, `spec_file` may stand in for the target's file, and `frame` for the data file."""
+
+    def __init__(
+        self, target: Target, spec_file: SpecFile | None = None, frame: pd.DataFrame | None = None
+    ) -> None:
+        self.target, self.frame = target, frame
+        self.spec_file = spec_file or read_spec(target.read(), str(target.path))
         self.size = 1  # in reports; a `for_each` knows it only once its jobs have begun
 
     @property
     def named_files(self) -> dict[Key, str]:
         spec = self.spec_file.spec
-        roster = spec.for_each and spec.for_each.roster
-        return {DATA: spec.data.path} | ({ROSTER: roster} if roster else {})
+        roster = spec.for_each.roster if spec.for_each else None
+        files = {DATA: spec.data.path if self.frame is None else None, ROSTER: roster}
+        return {key: name for key, name in files.items() if name}
 
     @cached_property
     def sources(self) -> dict[Key, Source]:
@@ -41,7 +48,7 @@ class Plan:
         return sources
 
     def jobs(self, order: Order) -> Iterator[Job]:
-        spec, data = self.spec_file.spec, self.sources[DATA]
+        spec, data = self.spec_file.spec, self.sources[DATA] if self.frame is None else self.frame
         if not spec.for_each:
             yield Job(self.spec_file, data, order)
             return

@@ -1,9 +1,10 @@
 """Which specs a call names, where the output of each goes, and which files each may read."""
 
 import os
+import re
 import stat
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -13,6 +14,8 @@ from statspec.homework.names import folded
 from statspec.problems import InputError
 
 SPEC_SUFFIXES = (".yaml", ".yml")
+_KEY_OR_FORMULA = re.compile(rb"""(?im)^[ \t"']*(data|models?|questions)["']? *:|[\w)`] *~(?![=>/])""")
+_TOP_KEY = re.compile(rb"(?m)^([\w-]+):")
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,9 @@ class Target:
 
     def read(self) -> bytes:
         if os.path.isdir(self.path) and os.access(self.path, os.R_OK):  # noqa: PTH112
-            raise InputError("this folder holds no spec: no file in it ends in .yaml or .yml.")
+            raise InputError(
+                "this folder holds no spec: a spec is a .yaml or .yml file with data and a model."
+            )
         if not self.path.stem.strip("."):
             raise InputError("a spec's name gives its output folder one, so it needs more than dots.")
         if os.path.islink(self.path):  # noqa: PTH114
@@ -69,26 +74,43 @@ def target_for(path: Path, root: Path | None, folder: Path = Path()) -> Target:
     return Target(path, folder / path.stem, root.resolve() if root else default_root)
 
 
-def find_targets(paths: Sequence[Path], root: Path | None, out: Path) -> list[Target]:
-    """The named specs and those in the named folders. One that is named twice for one place counts once."""
+def find_targets(paths: Sequence[Path], root: Path | None, out: Path) -> tuple[list[Target], list[Path]]:
+    """The named specs and those in the named folders, and the other YAML files of those folders.
+
+    A spec named twice for one place counts once. A folder with no spec stands in, and fails when read.
+    """
     found: dict[tuple[str, str, Path], Target] = {}
+    others: list[Path] = []
     for path in paths:
-        for spec, folder in _search(path, out) if os.path.isdir(path) else [(path, Path())]:  # noqa: PTH112
-            target = target_for(spec, root, folder)
-            found.setdefault((os.path.realpath(spec.parent), spec.name, target.place), target)
-    return list(found.values())
+        candidates = [target_for(file, root, file.relative_to(path).parent) for file in _search(path, out)]
+        foreign = dict.fromkeys(filter(_is_another_tools, candidates))
+        others += [target.path for target in foreign]
+        for target in [each for each in candidates if each not in foreign] or [target_for(path, root)]:
+            found.setdefault((os.path.realpath(target.path.parent), target.path.name, target.place), target)
+    return list(found.values()), others
 
 
-def _search(top: Path, out: Path) -> Iterator[tuple[Path, Path]]:
-    """Each spec below `top`, with its folder. A folder that yields none stands in, and fails when read."""
-    skipped, specs, unread = os.path.realpath(out), [], list[OSError]()
+def _search(top: Path, out: Path) -> list[Path]:
+    """The YAML files below `top`, and any folders there that cannot be read."""
+    skipped, files, unread = os.path.realpath(out), [], list[OSError]()
     for folder, folders, names in os.walk(top, onerror=unread.append):
         here = Path(folder)
         folders[:] = [f for f in folders if not f.startswith(".") and os.path.realpath(here / f) != skipped]
-        specs += [here / n for n in names if not n.startswith(".") and n.lower().endswith(SPEC_SUFFIXES)]
-    specs += [Path(error.filename) for error in unread]
-    for spec in sorted(specs) or [top]:
-        yield spec, spec.relative_to(top).parent
+        files += [here / n for n in names if not n.startswith(".") and n.lower().endswith(SPEC_SUFFIXES)]
+    return sorted({*files, *(Path(error.filename) for error in unread)} - {top})
+
+
+def _is_another_tools(target: Target) -> bool:
+    """Such as mkdocs.yml. The text is not parsed, so that a broken spec is still a spec, and fails."""
+    try:
+        text = target.read()
+    except InputError:
+        return False
+    if _KEY_OR_FORMULA.search(text):
+        return False
+    from statspec.spec import Spec
+
+    return any(key.decode() not in Spec.model_fields for key in _TOP_KEY.findall(text))
 
 
 def clashes(targets: Sequence[Target], out: Path) -> dict[Target, InputError]:

@@ -1,22 +1,30 @@
-"""What `build`, `check` and `verify` share: many specs, one exit status."""
+"""What the commands that take folders share: many specs, one exit status."""
 
 import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from statspec.build.order import Order
-from statspec.build.targets import Target
-from statspec.cli.console import refuse, refusing
+from statspec.build.targets import Target, find_targets
+from statspec.cli.console import refuse, refusing, warn
 from statspec.cli.progress import progress_bars
 from statspec.parallel import available_cores
-from statspec.problems import InputError
+from statspec.problems import InputError, listing
 
 if TYPE_CHECKING:
     from statspec.build.job import Report
     from statspec.build.plan import Plan
 
 Value = TypeVar("Value")
+
+
+def specs_in(paths: Sequence[Path], root: Path | None, out: Path) -> list[Target]:
+    targets, others = find_targets(paths, root, out)
+    if others:
+        warn(f'Skipped YAML with no "data" or "model": {listing(map(str, others), most=len(others))}')
+    return targets
 
 
 def run_batch(

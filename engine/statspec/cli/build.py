@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from statspec.build.order import DEFAULT_FORMATS, FORMATS, Order
-from statspec.build.targets import Target, clashes, find_targets
+from statspec.build.order import FORMATS, Order
+from statspec.build.targets import Target, clashes
 from statspec.cli import options
-from statspec.cli.batch import run_batch
+from statspec.cli.batch import run_batch, specs_in
 from statspec.cli.console import CHECK_FAILED, refuse, say, warn
-from statspec.problems import InputError, counted, listing, suggestion
+from statspec.problems import InputError, counted, listing
 
 if TYPE_CHECKING:
     from statspec.build.job import Report
@@ -44,8 +44,11 @@ def build(
     stylesheet: options.Stylesheet = None,
 ) -> None:
     """Build each spec's report in OUT/<spec's name>/."""
-    order = Order(_chosen(formats) if formats else DEFAULT_FORMATS, not formats, templates, stylesheet)
-    targets = find_targets(specs, root, out)
+    try:
+        order = Order.of(formats or None, templates, stylesheet)
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--format") from None
+    targets = specs_in(specs, root, out)
     refused = clashes(targets, out)
     statuses = [refuse(error, target.path) for target, error in refused.items()]
     all_built: list[Built] = []
@@ -62,17 +65,8 @@ def build(
     statuses.append(run_batch([t for t in targets if t not in refused], order, finish, show, jobs, scheduler))
     if all_built and any(spec.is_dir() for spec in specs):
         _write_index(out, all_built)
-    for obstacle in {report.pdf_obstacle for built in all_built for report in built.reports} - {None}:
-        warn(f"No PDF was made: {obstacle}")
+    warn(*{report.warning for built in all_built for report in built.reports if report.warning})
     raise typer.Exit(max(statuses))
-
-
-def _chosen(lists: list[str]) -> frozenset[str]:
-    formats = [name.strip().lower() for name in ",".join(lists).split(",")]
-    for name in formats:
-        if name not in FORMATS:
-            raise typer.BadParameter(f"no format {name!r}.{suggestion(name, FORMATS)}", param_hint="--format")
-    return frozenset(formats)
 
 
 def _show(target: Target, built: "Built", out: Path, alone: bool) -> int:
@@ -84,7 +78,8 @@ def _show(target: Target, built: "Built", out: Path, alone: bool) -> int:
     if first.name:
         say(f"Wrote {counted(len(built.reports), 'report')} in {folder}, and {folder / tops[-1]}")
     elif alone:
-        say("", *first.summary.split("\n"), "", *(f"Wrote {folder / name}" for name in tops))
+        table = ["", *first.summary.split("\n"), ""] if first.summary else []
+        say(*table, *(f"Wrote {folder / name}" for name in tops))
     else:
         say(f"Wrote {folder}: {', '.join(tops)}")
 

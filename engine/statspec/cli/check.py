@@ -3,9 +3,9 @@
 import typer
 
 from statspec.build.order import Order
-from statspec.build.targets import Target, find_targets
+from statspec.build.targets import Target
 from statspec.cli import options
-from statspec.cli.batch import run_batch
+from statspec.cli.batch import run_batch, specs_in
 from statspec.cli.console import say
 
 
@@ -16,5 +16,5 @@ def check(specs: options.Specs, root: options.Root = None, jobs: options.Jobs = 
         say(f"{target.path}: no mistakes found")
         return 0
 
-    targets = find_targets(specs, root, options.DEFAULT_OUT)
+    targets = specs_in(specs, root, options.DEFAULT_OUT)
     raise typer.Exit(run_batch(targets, Order(), lambda _, reports: sum(1 for _ in reports), show, jobs))

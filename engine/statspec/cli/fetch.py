@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from statspec import limits
-from statspec.build.targets import Target, find_targets
+from statspec.build.targets import Target
 from statspec.cli import options
+from statspec.cli.batch import specs_in
 from statspec.cli.console import refuse, say
 from statspec.problems import InputError
 
@@ -22,7 +23,7 @@ def fetch(
     from statspec.spec import SpecError
 
     statuses = [0]
-    for target in find_targets(specs, root, options.DEFAULT_OUT):
+    for target in specs_in(specs, root, options.DEFAULT_OUT):
         try:
             say(f"{target.path}: {_fetch(target, timeout)}")
         except (InputError, SpecError) as error:

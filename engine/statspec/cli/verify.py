@@ -7,9 +7,9 @@ import typer
 
 from statspec.build.drift import Drift, drift_from
 from statspec.build.order import Order
-from statspec.build.targets import Target, find_targets
+from statspec.build.targets import Target
 from statspec.cli import options
-from statspec.cli.batch import run_batch
+from statspec.cli.batch import run_batch, specs_in
 from statspec.cli.console import CHECK_FAILED, annotate, say, warn
 from statspec.problems import counted, listing
 
@@ -36,7 +36,7 @@ def verify(
     def show(target: Target, drifts: list[Drift]) -> int:
         return max(_show(target, drift) for drift in drifts)
 
-    targets = find_targets(specs, root, out)
+    targets = specs_in(specs, root, out)
     raise typer.Exit(run_batch(targets, Order(frozenset({"json"})), finish, show, jobs, scheduler))
 
 

@@ -1,25 +1,25 @@
 """Which rows each report of a `for_each` gets: those of a group, or a student's own sample."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from statspec import limits
 from statspec.arrays import Integers
-from statspec.data import Dataset, Source, load_dataset, read_table
+from statspec.data import Dataset, Source, read_table
 from statspec.data.cells import as_text, labels_of
-from statspec.data.table import kind_of
-from statspec.data.uses import find_uses
 from statspec.homework.names import flaw_in, folded
-from statspec.problems import InputError, Notice, Problem, Problems, at, counted
-from statspec.spec import DataSpec, ForEach, Spec
+from statspec.problems import InputError, Notice, Problem, at, counted
+from statspec.spec import DataSpec, ForEach, as_yaml
 
-STUDENT_DATA = "data.csv"
 ANSWERS = "answers.csv"
-_HOW_TO_READ = ("delimiter", "decimal", "encoding", "header_row", "sheet", "object", "url", "sha256")
+_HEADING = re.compile(
+    r"(?i)((first|last|full|sur|net|sis|roll|candidate)[\W_]*)?"
+    r"((student|pupil|user|login|github|id|identifier|name|e-?mail|address|number)s?[\W_]*)+(no\.?)?"
+)
 _MOST_FLAWS = 20
 
 
@@ -67,39 +67,10 @@ def sample_for(student: str, seed: int, rows: int, size: int) -> Integers:
     return np.sort(np.argpartition(keys, size - 1)[:size])
 
 
-def student_frame(rows: Dataset) -> pd.DataFrame:
-    """The file's own columns, with whole numbers written as such."""
-    frame = rows.to_frame()
-    numbers = frame.select_dtypes(float).fillna(0)
-    is_whole = ((numbers == numbers.round()) & (numbers.abs() < 2**53)).all()
-    return frame.astype(dict.fromkeys(numbers.columns[is_whole], "Int64"))
-
-
-def load_student_data(spec: Spec, content: bytes, rows: Dataset) -> Dataset:
-    """The key is worked from the very file that the student gets, so the two cannot disagree."""
-    data = spec.data.model_copy(update=dict.fromkeys(_HOW_TO_READ) | {"delimiter": ",", "decimal": "."})
-    own = load_dataset(spec.model_copy(update={"data": data}), Source(STUDENT_DATA, content))
-    uses = find_uses(spec, Problems())
-    for name in own.dot_columns if uses.has_dot else filter(own.columns.__contains__, uses.wanted):
-        if name not in rows.faults and kind_of(rows.columns[name]) == "category" != kind_of(
-            own.columns[name]
-        ):
-            raise InputError(
-                Problem(
-                    f'"{name}" is a category in {rows.name}, but would not be read as one from a student\'s '
-                    f'{STUDENT_DATA}. Write "{name}: {{type: category}}" under "variables".',
-                    ("for_each", "roster"),
-                )
-            )
-    return own
-
-
 def _read_roster(roster: Source, column: str | None) -> list[str]:
     how = DataSpec(path=roster.name, missing=(), header_row=None if column else 1)
-    column = column or read_table(roster, how).named[0]
+    column = column or _first_heading(roster, how)
     table = read_table(roster, how, wanted=[column], categories=[column], everything=False)
-    if column.isdecimal():
-        raise InputError(f'{roster.name} needs a header row, such as "id", above "{column}".')
     for notice in table.notices:  # what was left out may be a student
         raise InputError(f"{roster.name} may hold only a header and students. {notice.message}")
     with at("for_each", "id"):
@@ -107,6 +78,17 @@ def _read_roster(roster: Source, column: str | None) -> list[str]:
     if ids.hasnans:
         raise InputError(f'row {ids.isna().argmax() + 1} of {roster.name} has no "{column}". Fill it in.')
     return ids.tolist()
+
+
+def _first_heading(roster: Source, how: DataSpec) -> str:
+    """Nothing tells a login from a heading but its words, and a wrong guess would lose a student."""
+    heading = next(iter(read_table(roster, how).named), "")
+    if not _HEADING.fullmatch(heading):
+        raise InputError(
+            f'{roster.name} starts with "{heading}", which may be a student. If so, add a header row such as '
+            f'"login" above it. If it is the heading, write id: {as_yaml(heading)} under "for_each".'
+        )
+    return heading
 
 
 def _check_names(names: Sequence[str], what: str, fix: str) -> None:

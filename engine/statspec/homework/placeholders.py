@@ -41,16 +41,25 @@ def placeholders(answer: str) -> list[Placeholder]:
 def fill(answer: str, results: dict[str, Any], digits: int, escape: Callable[[str], str] = str) -> str:
     """`escape` guards text from the results. Numbers need no guard, and may stand in mathematics."""
     problems = Problems()
-    pieces, done = [], 0
+    pieces, done = [""], 0
     for placeholder in placeholders(answer):
         with problems.at(offset=placeholder.path[0].offset):
-            before = answer[done : placeholder.start]
             value = _prose(look_up(results, placeholder.path), placeholder, digits, escape)
-            # A bound brings its own sign: "p < 0.001", not "p = < 0.001".
-            pieces += [re.sub(r"= *$", "", before) if value.startswith("< ") else before, value]
+            pieces += _with_one_sign(pieces.pop() + answer[done : placeholder.start], value)
         done = placeholder.end
     problems.raise_any()
     return "".join(pieces) + answer[done:]
+
+
+def _with_one_sign(before: str, value: str) -> tuple[str, str]:
+    """A value's own sign takes the place of the author's: "p < 0.001" and "3 - 2 x", not "= <" and "+ -"."""
+    stem = before.rstrip(" ")
+    if value.startswith("< ") and stem.endswith("="):
+        return stem[:-1], value
+    # A plus that opens a line is a bullet.
+    if re.match(r"-\d", value) and stem.endswith("+") and stem[:-1].rpartition("\n")[2].strip():
+        return f"{stem[:-1]}-{before[len(stem) :]}", value[1:]
+    return before, value
 
 
 def _openings(answer: str) -> Iterator[tuple[int, bool]]:

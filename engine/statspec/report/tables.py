@@ -91,14 +91,18 @@ def csv_files(results: Results) -> dict[str, bytes]:
 
 
 def spreadsheet_csv(frame: pd.DataFrame) -> bytes:
-    """Text that a spreadsheet would run as a formula gets an apostrophe. Excel needs the BOM."""
+    """Text that a spreadsheet would run as a formula gets an apostrophe.
+
+    Excel needs a byte-order mark to read more than ASCII. Other tools trip on one, so ASCII goes without.
+    """
     safe = frame.copy(deep=False)
     for name, column in frame.items():
         if column.dtype.kind == "O":
             codes, distinct = pd.factorize(column)
             safe[name] = np.array([*map(_as_text, distinct), None], object)[codes]
     safe.columns = frame.columns.map(_as_text)
-    return safe.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig", errors="replace")
+    text = safe.to_csv(index=False, lineterminator="\r\n")
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
 
 
 def _as_text(cell: Any) -> Any:

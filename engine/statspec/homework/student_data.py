@@ -1,0 +1,52 @@
+"""The data file that a student is handed, and the same rows as the answer key reads them."""
+
+import re
+from dataclasses import replace
+
+import pandas as pd
+
+from statspec.data import Dataset, Source, load_dataset
+from statspec.data.cells import as_text
+from statspec.data.table import kind_of
+from statspec.data.uses import find_uses
+from statspec.problems import InputError, Problem, Problems
+from statspec.spec import Spec
+
+STUDENT_DATA = "data.csv"
+_HOW_TO_READ = ("delimiter", "decimal", "encoding", "header_row", "sheet", "object", "url", "sha256")
+# Narrower than for a table of results: a level such as "+" or "-5 to 0" calls nothing, and must stay itself.
+_FORMULA = re.compile(r"=.|[-+@].*[(|!]")
+
+
+def hand_out(spec: Spec, rows: Dataset) -> tuple[bytes, Dataset]:
+    """The key is worked from the text that the student gets, so the two cannot disagree.
+
+    Only the apostrophes that disarm formulas are left out, since the spec names its levels without them.
+    """
+    text = rows.to_frame().apply(as_text)
+    handed = _csv(spec, text.map(_disarmed, na_action="ignore").rename(columns=_disarmed))
+    data = spec.data.model_copy(update=dict.fromkeys(_HOW_TO_READ) | {"delimiter": ",", "decimal": "."})
+    own = load_dataset(spec.model_copy(update={"data": data}), Source(STUDENT_DATA, _csv(spec, text)))
+    _check_categories(spec, rows, own)
+    return handed, replace(own, sha256=Source(STUDENT_DATA, handed).sha256)
+
+
+def _disarmed(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def _csv(spec: Spec, text: pd.DataFrame) -> bytes:
+    """For R's read.csv, which may take a byte-order mark for a letter, and takes empty text for a level."""
+    return text.to_csv(index=False, na_rep="NA" * ("NA" in spec.data.missing), lineterminator="\r\n").encode()
+
+
+def _check_categories(spec: Spec, rows: Dataset, own: Dataset) -> None:
+    uses = find_uses(spec, Problems())
+    for name in own.dot_columns if uses.has_dot else filter(own.columns.__contains__, uses.wanted):
+        was_category = name not in rows.faults and kind_of(rows.columns[name]) == "category"
+        if was_category and kind_of(own.columns[name]) != "category":
+            message = (
+                f'"{name}" is a category in {rows.name}, but would not be read as one from a student\'s '
+                f'{STUDENT_DATA}. Write "{name}: {{type: category}}" under "variables".'
+            )
+            raise InputError(Problem(message, ("for_each", "roster")))
