@@ -25,6 +25,18 @@ def test_r_stream_does_not_depend_on_the_blocks():
     assert np.array_equal(whole.choices(5, 9, 33), np.vstack([parts.choices(k, 9, 33) for k in (2, 3)]))
 
 
+@pytest.mark.parametrize("n", [2, 256, 257, 513, 3000, 32769])
+def test_r_permutations_are_single_choices_among_the_items_left(n):
+    whole, single = RStream(n), RStream(n)
+    pool, picked = list(range(n)), []
+    while pool:
+        index = single.choices(1, 1, len(pool)).item()
+        pool[index], pool[-1] = pool[-1], pool[index]
+        picked.append(pool.pop())
+    assert whole.permutations(1, n)[0].tolist() == picked
+    assert np.array_equal(whole.choices(1, 9, 1000), single.choices(1, 9, 1000))
+
+
 def test_each_seed_and_name_has_its_own_stream():
     keys = [(1, "a"), (1, "b"), (-1, "a"), (-(2**31), "a"), (1, "a", 0), (1, "a0")]
     firsts = [generator(*key).random() for key in keys]
@@ -49,8 +61,8 @@ def test_counts_are_multinomial(n):
 
 
 def test_the_order_drawn_agrees_with_the_counts():
-    resamples = Block(slice(0, 3), generator(1, "test")).resamples(50)
-    assert np.array_equal(np.bincount(resamples.drawn(2), minlength=50), resamples.counts[2])
+    resamples = Block(slice(0, 3), generator(1, "test")).resamples(5)
+    assert np.array_equal(np.bincount(resamples.first_drawn(2), minlength=5), resamples.counts[2])
 
 
 def test_signs_are_fair():

@@ -95,7 +95,7 @@ def _reach_by_refits(fit: Fit, direction: Floats, target: float) -> float:
         except NotConverged:
             break
         last, reach, heading = best, reach + step, (best.position - last.position) / step
-        slope = -float(model.score(fit.family.inverse_link(best.eta)) @ direction)
+        slope = -float(model.derivatives(best.eta)[0] @ direction)
         shortfall = target**2 - (best.deviance - fit.deviance)
         # The profile deviance is convex, so Newton's method converges from either side.
         step = min(shortfall / (2 * slope), reach) if slope > 0 else reach

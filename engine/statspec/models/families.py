@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 import numpy as np
-from scipy.special import expit, gammaln, logit, xlogy
+from scipy.special import gammaln, logit, xlogy
 
 from statspec.arrays import Floats
 
@@ -60,7 +60,8 @@ class Logistic(Family):
     name = "logistic"
 
     def inverse_link(self, eta: Floats) -> Floats:
-        return expit(eta)
+        odds_against: Floats = np.exp(np.minimum(-eta, 709.0))  # finite; SciPy's expit is slower
+        return 1 / (1 + odds_against)
 
     def variance(self, mu: Floats) -> Floats:
         return np.maximum(mu * (1 - mu), LEAST_VARIANCE)
@@ -87,10 +88,10 @@ class Poisson(Family):
 
     def unit_deviance(self, y: Floats, eta: Floats) -> Floats:
         # In terms of log(μ/y), since the textbook's form cancels for large counts.
-        counted = y > 0
-        size = np.where(counted, y, 1.0)
+        none = (y == 0).astype(float)
+        size = y + none
         gap = np.minimum(eta - np.log(size), LARGEST_EXPONENT)
-        deviance: Floats = 2 * size * (np.expm1(gap) - np.where(counted, gap, -1.0))
+        deviance: Floats = 2 * size * (np.expm1(gap) - (1 - none) * gap + none)
         return deviance
 
     def start(self, y: Floats) -> Floats:

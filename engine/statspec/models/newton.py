@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from statspec.arrays import Floats
-from statspec.models.algebra import gram
+from statspec.models.algebra import summed
 from statspec.models.errors import NotConverged
 from statspec.models.families import Family
 
@@ -14,15 +15,30 @@ MOST_STEPS = 100
 DAMPINGS = [0.0, *(4.0**power for power in range(-12, 24))]  # each bounds a step by its reciprocal
 TOLERANCE = 1e-7  # on the last step, which leaves an error near its square
 NO_GAIN = 1e-9
+SAFE_CHANGE = 1.0  # in these families, a step that moves no linear predictor further cannot do harm
 
 
 @dataclass(frozen=True)
 class Iterate:
+    model: "Likelihood"
     position: Floats
     eta: Floats
-    deviance: float
     change: Floats  # of eta, in the last step
     gain: float  # the fall in deviance that the step promised; infinite unless it was a full Newton step
+
+    @cached_property
+    def deviance(self) -> float:
+        model = self.model
+
+        def part(rows: slice) -> Floats:
+            return model.family.unit_deviance(model.y[rows], self.eta[rows]) @ model.weights[rows]
+
+        return float(summed(part, (len(self.eta), 2)))
+
+    @cached_property
+    def reach(self) -> float:
+        """The furthest that the last step moved a linear predictor."""
+        return float(np.abs(self.change).max())
 
 
 @dataclass(frozen=True)
@@ -36,9 +52,6 @@ class Likelihood:
     basis: Floats
     scale: Floats
 
-    def deviance(self, eta: Floats) -> float:
-        return float(self.weights @ self.family.unit_deviance(self.y, eta))
-
     def root_weights(self, mu: Floats) -> Floats:
         return np.sqrt(self.weights * self.family.variance(mu))
 
@@ -47,7 +60,7 @@ class Likelihood:
 
     def at(self, position: Floats) -> Iterate:
         eta = self.offset + self.basis @ position / self.scale
-        return Iterate(position, eta, self.deviance(eta), np.zeros_like(eta), np.inf)
+        return Iterate(self, position, eta, np.zeros_like(eta), np.inf)
 
     def climb(self, iterate: Iterate, free: Floats) -> Iterator[Iterate]:
         """Move within the span of `free`'s orthonormal columns, until no linear predictor changes."""
@@ -67,16 +80,22 @@ class Likelihood:
                 break
         return iterate
 
-    def score(self, mu: Floats) -> Floats:
-        score: Floats = (self.weights * (self.y - mu) / self.scale) @ self.basis
-        return score
+    def derivatives(self, eta: Floats) -> tuple[Floats, Floats]:
+        """The score and the information, in one pass over the rows."""
+
+        def part(rows: slice) -> Floats:
+            mu, basis = self.family.inverse_link(eta[rows]), self.basis[rows].T
+            weights, scale = self.weights[rows], self.scale[rows]
+            scaled = basis * (np.sqrt(weights * self.family.variance(mu)) / scale)
+            return np.vstack([basis @ (weights * (self.y[rows] - mu) / scale), scaled @ scaled.T])
+
+        totals = summed(part, self.basis.shape)
+        return totals[0], totals[1:]
 
     def _step(self, last: Iterate, free: Floats) -> Iterate:
         """Newton's step, damped as Levenberg's is until it does no harm beyond rounding."""
-        mu = self.family.inverse_link(last.eta)
-        score = self.score(mu) @ free
-        information = free.T @ gram(self.basis, self.root_weights(mu) / self.scale) @ free
-        tolerable = last.deviance + 1e-11 * (last.deviance + self.weights.max())
+        score, information = self.derivatives(last.eta)
+        score, information = score @ free, free.T @ information @ free
         for damping in DAMPINGS:
             try:
                 solution = np.linalg.solve(
@@ -86,7 +105,10 @@ class Likelihood:
                 continue
             step = free @ solution
             change = self.basis @ step / self.scale
-            if (deviance := self.deviance(last.eta + change)) <= tolerable:
-                gain = np.inf if damping else abs(float(score @ solution))
-                return Iterate(last.position + step, last.eta + change, deviance, change, gain)
+            gain = np.inf if damping else abs(float(score @ solution))
+            new = Iterate(self, last.position + step, last.eta + change, change, gain)
+            if new.reach <= SAFE_CHANGE or (
+                new.deviance <= last.deviance + 1e-11 * (last.deviance + self.weights.max())
+            ):
+                return new
         raise NotConverged

@@ -15,14 +15,16 @@ def refuse_separation(model: Likelihood, r: Floats, iterate: Iterate, intercept:
     if model.family.name == "logistic" and _splits(model, iterate.eta - model.offset, movable=False):
         columns = _splitting_columns(model, r, np.linalg.solve(r, iterate.position).astype(float), intercept)
         raise Separated(columns, np.arange(len(model.y)))
-    if np.abs(iterate.change).max() > 0.5:  # a separated row moves by about 1 or more at every step
+    if iterate.reach > 0.5:  # a separated row moves by about 1 or more at every step
         _refuse_drift(model, r, iterate)
 
 
 def _splits(model: Likelihood, score: Floats, *, movable: bool) -> bool:
     """Whether the events lie above the other rows: above zero, unless an intercept can move the cut."""
-    lowest, highest = score[model.y > 0].min(initial=np.inf), score[model.y == 0].max(initial=-np.inf)
-    gap = lowest - highest if movable else min(lowest, -highest)
+    if movable:
+        gap = score[model.y > 0].min(initial=np.inf) - score[model.y == 0].max(initial=-np.inf)
+    else:
+        gap = np.min((2 * model.y - 1) * score)
     return bool(gap > RANK_TOLERANCE * np.abs(score).max())
 
 

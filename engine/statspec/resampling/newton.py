@@ -7,12 +7,12 @@ import numpy as np
 
 from statspec.arrays import Floats
 from statspec.models import Fit
+from statspec.models.newton import SAFE_CHANGE
 from statspec.resampling.batched import solve_each, tiles, weighted_grams
 from statspec.resampling.streams import Counts
 
 _MOST_STEPS = 50
 _SETTLED = 1e-5  # the last change of any linear predictor, which leaves an error near its square
-_SAFE = 1.0  # in these families, a step that changes none by more than this cannot raise the deviance
 
 
 def newton_moves(fit: Fit, counts: Counts) -> Floats:
@@ -54,12 +54,12 @@ def means(fit: Fit, moves: Floats, rows: slice = slice(None)) -> Floats:
 
 def _harmless(fit: Fit, counts: Counts, moves: Floats, steps: Floats, reach: Floats) -> Floats:
     """The steps, each long one halved until it lowers the deviance."""
-    shares, risky = np.ones(len(steps)), np.flatnonzero(reach > _SAFE)
+    shares, risky = np.ones(len(steps)), np.flatnonzero(reach > SAFE_CHANGE)
     while risky.size:
         before, after = moves[risky], moves[risky] + shares[risky, None] * steps[risky]
         risky = risky[_deviances(fit, counts[risky], after) > _deviances(fit, counts[risky], before)]
         shares[risky] /= 2
-        risky = risky[shares[risky] * reach[risky] > _SAFE]
+        risky = risky[shares[risky] * reach[risky] > SAFE_CHANGE]
     return shares[:, None] * steps
 
 

@@ -1,18 +1,19 @@
 """R's `set.seed` and `sample`, draw for draw."""
 
-from collections.abc import Iterator
-from itertools import chain, repeat
-
 import numpy as np
+from numpy.typing import NDArray
 
-from statspec.arrays import Integers
+from statspec.arrays import Flags, Integers
+
+Words = NDArray[np.int32]
 
 _WORD_BITS = 16  # R keeps the top half of each draw
-_WORDS_AT_ONCE = 2**16
+_AT_ONCE = 2**15
+_FEW = 2**8  # up to here a loop is faster than arrays
 
 
 class RStream:
-    """No call takes more from the generator than R would, so calls can follow each other in any mix."""
+    """A call uses up just the draws that R would, so calls can follow each other in any mix."""
 
     def __init__(self, seed: int) -> None:
         scrambled = [seed % 2**32]
@@ -21,38 +22,87 @@ class RStream:
         key = np.array(scrambled[-624:], dtype=np.uint32)
         self._twister = np.random.MT19937(0)
         self._twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": 624}}
+        self._unused: Words = np.empty(0, dtype=np.int32)
 
     def choices(self, reps: int, size: int, among: int) -> Integers:
         """`sample(among, size, replace = TRUE) - 1` in each of `reps` rows."""
-        bits, missing, found = (among - 1).bit_length(), reps * size, []
-        while missing:
-            words = self._words(missing * (bits // _WORD_BITS + 1))
-            joined = words if bits < _WORD_BITS else words[::2] << _WORD_BITS | words[1::2]
-            candidates = joined & (2**bits - 1)
-            found.append(candidates[candidates < among])
-            missing -= len(found[-1])
-        return np.concatenate(found).reshape(reps, size)
+        found, done = np.empty(reps * size, dtype=np.intp), 0
+        while missing := len(found) - done:
+            candidates = self._candidates(among, min(2 * missing, _AT_ONCE))
+            kept = self._keep(among, candidates, candidates < among, missing)
+            found[done : (done := done + len(kept))] = kept
+        return found.reshape(reps, size)
 
     def permutations(self, reps: int, size: int) -> Integers:
-        """`sample(size) - 1` in each row. What a draw means hangs on all before it, hence the loop."""
-        picked: list[int] = []
-        words: Iterator[int] = chain.from_iterable(
-            self._words(min(reps * size - len(picked), _WORDS_AT_ONCE)).tolist() for _ in repeat(None)
-        )
-        pairs = (high << _WORD_BITS | next(words) for high in words)
-        for _ in range(reps):
-            pool, left = list(range(size)), size
-            while left:
-                bits = (left - 1).bit_length()
-                mask, fewer_bits_from = 2**bits - 1, 2**bits // 2
-                for word in words if bits < _WORD_BITS else pairs:
-                    if (index := word & mask) < left:
-                        left -= 1
-                        picked.append(pool[index])
-                        pool[index] = pool[left]
-                        if left == fewer_bits_from:
-                            break
-        return np.array(picked, dtype=np.intp).reshape(reps, size)
+        """`sample(size) - 1` in each row."""
+        from scipy.linalg.lapack import dlaswp  # slow to import
 
-    def _words(self, count: int) -> Integers:
-        return (self._twister.random_raw(count) >> _WORD_BITS).astype(np.intp)
+        # The last item fills each gap. In a reversed pool that is a run of row swaps, as in pivoting.
+        orders, pool = np.empty((reps, size), dtype=np.intp), np.arange(size, dtype=float)[::-1, None]
+        for order in orders:
+            order[:] = dlaswp(pool, size - 1 - self._picks(size)).ravel()
+        return orders
+
+    def _picks(self, left: int) -> Words:
+        """An index below `left`, then one below `left - 1`, and so on."""
+        picks = []
+        while left > _FEW:
+            same_bits = left - _mask(left) // 2 - 1
+            candidates = self._candidates(left, min(2 * same_bits + 64, left // 2))
+            picks.append(self._keep(left, candidates, _accepted(left - candidates), same_bits))
+            left -= len(picks[-1])
+        return np.concatenate([*picks, self._few_picks(left)], dtype=np.int32)
+
+    def _few_picks(self, left: int) -> list[int]:
+        picks = []
+        while left:
+            used = 0
+            for word in self._words(2 * left).tolist():
+                used += 1
+                if (index := word & _FEW_MASKS[left]) < left:
+                    picks.append(index)
+                    if not (left := left - 1):
+                        break
+            self._unused = self._unused[used:]
+        return picks
+
+    def _candidates(self, among: int, count: int) -> Words:
+        """The next tries at an index below `among`. They stay unused until `_keep`."""
+        if _words_per_try(among) == 1:
+            return self._words(count) & _mask(among)
+        words = self._words(2 * count)
+        return (words[::2] << _WORD_BITS | words[1::2]) & _mask(among)
+
+    def _keep(self, among: int, candidates: Words, accepted: Flags, most: int) -> Words:
+        """The accepted tries. Once there are `most`, the draws that follow stay unused."""
+        places = accepted.nonzero()[0][:most]
+        tries = places[-1] + 1 if len(places) == most else len(candidates)
+        self._unused = self._unused[tries * _words_per_try(among) :]
+        return candidates.take(places)
+
+    def _words(self, count: int) -> Words:
+        if len(self._unused) < count:
+            fresh = self._twister.random_raw(max(count, _AT_ONCE)) >> _WORD_BITS
+            self._unused = np.concatenate([self._unused, fresh], dtype=np.int32)
+        return self._unused[:count]
+
+
+def _mask(among: int) -> int:
+    return (1 << (among - 1).bit_length()) - 1
+
+
+_FEW_MASKS = [_mask(left) for left in range(_FEW + 1)]
+
+
+def _words_per_try(among: int) -> int:
+    return (among - 1).bit_length() // _WORD_BITS + 1
+
+
+def _accepted(room: Words) -> Flags:
+    """A try is accepted if fewer than its `room` were before it. Each sweep settles more of the start."""
+    accepted = room > 0
+    while True:
+        again = accepted[:-1].cumsum(dtype=np.int32) < room[1:]
+        if again.tobytes() == accepted[1:].tobytes():
+            return accepted
+        accepted[1:] = again

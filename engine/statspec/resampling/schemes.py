@@ -10,10 +10,8 @@ from statspec.models import Fit
 from statspec.resampling.batched import solve_each, weighted_grams
 from statspec.resampling.newton import derivatives, means, newton_moves
 from statspec.resampling.sizes import block_size, counts_block_size
-from statspec.resampling.streams import Block
+from statspec.resampling.streams import FIRST_FEW, Block
 from statspec.resampling.units import Units
-
-_ROWS_SHOWN = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +50,7 @@ class Cases:
             moves = solve_each(grams[:-1, :-1], grams[-1:, :-1])[0].T
 
         def resample(replicate: int) -> Resample:
-            rows = units.rows_of(resamples.drawn(replicate)[:_ROWS_SHOWN])[:_ROWS_SHOWN].copy()
+            rows = units.rows_of(resamples.first_drawn(replicate))[:FIRST_FEW].copy()
             return Resample(rows, fit.y[rows])
 
         def variances(directions: Floats, chosen: Integers) -> Iterator[Floats]:
@@ -80,7 +78,7 @@ class FixedDesign:
         moves = errors @ fit.q
 
         def resample(replicate: int) -> Resample:
-            rows = np.arange(min(fit.n, _ROWS_SHOWN))
+            rows = np.arange(min(fit.n, FIRST_FEW))
             return Resample(rows, fit.fitted[rows] + errors[replicate, rows] / fit.row_scale[rows])
 
         def variances(directions: Floats, chosen: Integers) -> Iterator[Floats]:

@@ -17,6 +17,7 @@ from statspec.resampling.r_stream import RStream
 Counts = NDArray[np.uint8]
 Value = TypeVar("Value")
 
+FIRST_FEW = 5
 _WORDS = 2**16
 _COUNTS_AT_ONCE = 2**18  # few enough to stay in the cache
 
@@ -29,10 +30,10 @@ def generator(seed: int, *names: str | int) -> np.random.Generator:
 
 @dataclass(frozen=True)
 class Resamples:
-    """How often each replicate (a row) drew each unit, and a replicate's units in the order drawn."""
+    """How often each replicate (a row) drew each unit, and the first few that a replicate drew."""
 
     counts: Counts
-    drawn: Callable[[int], Integers]
+    first_drawn: Callable[[int], Integers]
 
 
 @dataclass(frozen=True)
@@ -66,14 +67,18 @@ class Block:
     def resamples(self, size: int) -> Resamples:
         stream = self.stream
         if isinstance(stream, RStream):
-            drawn = self.choices(size, size)
             counts = np.zeros((self.reps, size), dtype=np.uint8)
-            _tally(counts, np.arange(self.reps)[:, None], drawn)
-            return Resamples(counts, lambda replicate: drawn[replicate])
+            first = np.empty((self.reps, min(size, FIRST_FEW)), dtype=np.intp)
+            for span in spans(self.reps, max(1, _COUNTS_AT_ONCE // size)):
+                drawn = stream.choices(span.stop - span.start, size, size)
+                _tally(counts[span], np.arange(len(drawn))[:, None], drawn)
+                first[span] = drawn[:, :FIRST_FEW]
+            return Resamples(counts, lambda replicate: first[replicate])
         counts = _multinomial(stream, self.reps, size)
         # Given the counts, every order of drawing is as likely as any other.
         return Resamples(
-            counts, lambda replicate: stream.permutation(np.arange(size).repeat(counts[replicate]))
+            counts,
+            lambda replicate: stream.permutation(np.arange(size).repeat(counts[replicate]))[:FIRST_FEW],
         )
 
 
