@@ -15,9 +15,9 @@ from threadpoolctl import threadpool_limits
 from statspec import workflow
 from statspec.build.job import Job, analyse, with_files
 from statspec.build.order import Order
-from statspec.build.pipeline import placed
 from statspec.build.plan import Plan
 from statspec.build.publish import publish
+from statspec.build.refusal import placed
 from statspec.build.targets import target_for
 from statspec.parallel import available_cores, working_with
 from statspec.problems import InputError, Notice, Problem, counted, listing

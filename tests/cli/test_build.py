@@ -82,7 +82,7 @@ def test_without_pango_only_an_explicit_pdf_fails(project, monkeypatch):
     monkeypatch.setattr("statspec.report.pdf.pdf_obstacle", lambda: "install Pango")
     project.spec("mass.yaml")
     result = project.call("build mass.yaml --format pdf")
-    assert (result.exit_code, project.files()) == (2, {}) and "install Pango" in result.stderr
+    assert (result.exit_code, project.files()) == (2, {}) and result.stderr == "statspec: install Pango\n"
     result = project.call("build mass.yaml")
     assert result.exit_code == 0 and "install Pango" in result.stderr
     assert set(project.files("output/mass")) == {".statspec.json", "report.html", "results.json"}
@@ -132,3 +132,10 @@ def test_a_search_names_the_yaml_that_it_skips(project):
     (project.folder / "mkdocs.yml").write_text("site_name: Notes")
     result = project.call("check .")
     assert result.exit_code == 0 and "mkdocs.yml" in result.stderr and "mass.yaml" in result.stdout
+
+
+def test_a_failure_of_the_system_is_no_fault_in_statspec(project, monkeypatch):
+    monkeypatch.setattr(job, "render", lambda *_, **__: (project.folder / "absent/temporary").touch())
+    project.spec("mass.yaml")
+    result = project.call("build mass.yaml --format json")
+    assert result.exit_code == 2 and "the system refused" in result.stderr

@@ -107,3 +107,29 @@ def test_nothing_is_overwritten():
     Path("penguins.yaml").rename("kept.yaml")
     assert run("new", "penguins.csv").exit_code == 0
     assert Path("kept.yaml").read_text() == Path("statspec.schema.json").read_text() == "mine"
+
+
+def test_a_totals_row_is_filtered_out():
+    x, y = abs(noise(1)), abs(noise(2))
+    spec = started(
+        {"shop": [*(f"s{row}" for row in range(60)), "Total"], "x": [*x, x.sum()], "y": [*y, y.sum()]}
+    )
+    assert (spec.model.formula, spec.data.filter) == ("y ~ x", 'shop != "Total"')
+
+
+def test_columns_that_cannot_be_read_are_left_out_with_the_reason():
+    columns = {
+        "sex": ["Male", "male", "Female"] * 20,
+        "x": noise(1),
+        "z": noise(2),
+        "y": [*noise(3, 59), "?"],
+    }
+    pd.DataFrame(columns).to_csv("mine.csv", index=False)
+    result = run("new", "mine.csv")
+    assert "z ~ x\n" in result.stdout and '"?" in row 60' in result.stderr and '"male"' in result.stderr
+
+
+def test_a_first_row_of_numbers_is_not_taken_for_a_header():
+    np.savetxt("mine.csv", np.column_stack([noise(1), noise(2)]), "%g", ",")
+    result = run("new", "mine.csv")
+    assert result.exit_code == 2 and "header row" in result.stderr

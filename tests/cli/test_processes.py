@@ -165,3 +165,11 @@ def test_watch_follows_edits_and_serves_only_the_report(project):
     shutil.copy("penguins.csv", "new/<i>.csv")
     project.eventually(lambda: "46.70" in get())
     assert not project.files()
+
+
+def test_a_closed_pipe_leaves_no_spec_unbuilt(project):
+    project.spec("a.yaml")
+    project.spec("b.yaml")
+    process = project.start("build a.yaml b.yaml --format json --jobs 1")
+    process.stdout.close()
+    assert process.wait(120) == 0 and {"a/results.json", "b/results.json"} <= set(project.files())

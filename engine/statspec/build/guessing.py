@@ -4,13 +4,16 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
-from statspec.data import Dataset, Table, load_dataset
+from statspec.data import Dataset, Table
+from statspec.data.levels import check_spellings
+from statspec.data.numbers import is_numeric
+from statspec.data.totals import drop_partial_totals
 from statspec.formula import build_design, parse_formula, quote_name
 from statspec.models import Aliased, NotConverged, Separated, fit_model
-from statspec.problems import InputError, Problem
-from statspec.spec import spec_from_mapping
+from statspec.problems import InputError
 
 MOST_PREDICTORS, MOST_TRIED, MOST_LEVELS = 6, 30, 12
 ROWS_PER_SLOPE = 5
@@ -29,23 +32,22 @@ class Guess:
     family: str
     id: str | None
     unused: tuple[str, ...]
+    filter: str
+    unreadable: tuple[str, ...]  # why each such column could not be considered
 
 
 def guess_model(table: Table, formula: str | None) -> Guess:
-    """With a formula, only its family and the column of labels are guessed."""
-    columns: dict[str, pd.Series] = {}
-    unreadable: list[Problem | str] = []
-    for name in table.named:
-        try:
-            columns[name] = table.column(name)
-        except InputError as error:
-            unreadable += error.problems
+    """With a formula, only its family, the column of labels and a filter of totals are guessed."""
+    dataset, unreadable = _readable_columns(table)
+    columns = dataset.columns
     label = next((name for name, column in columns.items() if _labels_rows(name, column)), None)
     if not formula:
+        if all(map(is_numeric, table.named)):
+            raise InputError(f"{table.name} has no names for its columns. Add a header row, or give --model.")
         usable = {name: column for name, column in columns.items() if _is_usable(name, column)}
         if not usable:
             raise InputError(*unreadable[:3] or [f"{table.name} has no column that could be a response."])
-        formula = _formula(usable)
+        formula = _formula(dataset, usable)
     parsed = parse_formula(formula)
     response = next(iter(parsed.columns), "")
     is_bare = formula.partition("~")[0].strip() == quote_name(response)
@@ -53,7 +55,25 @@ def guess_model(table: Table, formula: str | None) -> Guess:
     unused = tuple(
         name for name in table.named if not parsed.has_dot and name not in (*parsed.columns, label)
     )
-    return Guess(formula, response, family, None if label in parsed.columns else label, unused)
+    used = [name for name in columns if parsed.has_dot or name in parsed.columns]
+    _, totals = drop_partial_totals(dataset, table, used)
+    no_totals = " & ".join(f"{quote_name(total.column)} != {total.cell}" for total in totals)
+    return Guess(
+        formula, response, family, None if label in parsed.columns else label, unused, no_totals, unreadable
+    )
+
+
+def _readable_columns(table: Table) -> tuple[Dataset, tuple[str, ...]]:
+    columns, faults, row_numbers = {}, [], np.arange(1, len(table) + 1)
+    for name in table.named:
+        try:
+            column = table.column(name)
+            if column.dtype == "category" and column.nunique() <= MOST_LEVELS:
+                check_spellings(column, name, row_numbers)
+            columns[name] = column
+        except InputError as error:
+            faults.append(str(error))
+    return Dataset(table.name, row_numbers, columns, list(columns)), tuple(faults)
 
 
 def _labels_rows(name: str, column: pd.Series) -> bool:
@@ -77,7 +97,7 @@ def _family(response: pd.Series) -> str:
     return "logistic" if response.dtype.kind != "f" or response.dropna().isin([0, 1]).all() else "gaussian"
 
 
-def _formula(columns: Mapping[str, pd.Series]) -> str:
+def _formula(dataset: Dataset, columns: Mapping[str, pd.Series]) -> str:
     def promise(name: str) -> tuple[bool, ...]:
         column = columns[name]
         is_measured = column.dtype.kind == "f" and column.nunique() > min(10, len(column) / 2)
@@ -90,8 +110,6 @@ def _formula(columns: Mapping[str, pd.Series]) -> str:
     others = [name for name in columns if name != response]
     # A column that counts 1, 2, 3 is a row number, unless it is all there is.
     candidates = ([name for name in others if not _counts_rows(columns[name])] or others)[:MOST_TRIED]
-    frame = pd.DataFrame({name: columns[name] for name in (response, *candidates)}, copy=False)
-    dataset = load_dataset(spec_from_mapping({"model": _written(response, candidates)}).spec, frame)
     chosen: list[str] = []
     for name in candidates:
         if len(chosen) < MOST_PREDICTORS and _fits_well(dataset, response, [*chosen, name]):

@@ -85,7 +85,6 @@ def with_files(
 
 
 def _build(job: Job, easel: "Easel | None") -> Report:
-    job.order.as_far_as_possible()  # an order that cannot be filled fails before the long work
     results, report = analyse(job)
     report = with_files(report, results, job.order, easel)
     return report if job.subject else replace(report, summary=coefficient_summary(results))

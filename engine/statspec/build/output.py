@@ -9,10 +9,10 @@ import pandas as pd
 
 from statspec.build.job import Report
 from statspec.build.order import Order
-from statspec.build.pipeline import placed
 from statspec.build.plan import DATA, ROSTER, Plan
 from statspec.build.publish import publish, publish_index
 from statspec.build.record import REPORT_FILES
+from statspec.build.refusal import placed
 from statspec.homework.for_each import ANSWERS
 from statspec.homework.student_data import STUDENT_DATA
 from statspec.problems import Problem

@@ -20,7 +20,7 @@ _STARTER = """\
 title: {title}
 data:
   path: {path}
-{id}
+{id}{filter}
 {note}{model}
 confidence: 0.95
 
@@ -33,8 +33,7 @@ confidence: 0.95
 """
 
 
-def write_starter(data: Path, formula: str | None) -> tuple[Path, str]:
-    """Gives the new spec's path and its formula."""
+def write_starter(data: Path, formula: str | None) -> tuple[Path, Guess]:
     if data.suffix.lower() in SPEC_SUFFIXES:
         raise InputError(f'"{data}" is a spec. Give the data file, as in: statspec new mine.csv')
     readable(data, str(data))
@@ -58,7 +57,7 @@ def write_starter(data: Path, formula: str | None) -> tuple[Path, str]:
         _create(path, text)
     except OSError as error:
         raise InputError(f'cannot write "{path}": {error.strerror}.') from None
-    return path, guess.formula
+    return path, guess
 
 
 def _spec_text(stem: str, file: str, guess: Guess, is_guess: bool) -> str:
@@ -70,6 +69,7 @@ def _spec_text(stem: str, file: str, guess: Guess, is_guess: bool) -> str:
         title=as_yaml(stem),
         path=as_yaml(file),
         id=f"  id: {as_yaml(guess.id)}  # labels unusual rows\n" if guess.id else "",
+        filter=f"  filter: {as_yaml(guess.filter)}  # leaves out the totals\n" if guess.filter else "",
         note="".join(f"# {note}\n" for note in notes),
         model=f"model: {model}"
         if guess.family == "gaussian"

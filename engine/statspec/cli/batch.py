@@ -51,6 +51,8 @@ def run_batch(
         from statspec.build.crew import Crew
         from statspec.build.pipeline import each_spec
 
+        if not scheduler:
+            order.as_far_as_possible()  # a missing Pango is no one spec's mistake
         gc.freeze()  # the modules need never be searched for garbage
         crew = Crew(cores, scheduler, easel, stack.enter_context(progress_bars()))
         each_spec(targets, order, crew, finish, on_result)

@@ -4,7 +4,7 @@ import os
 import sys
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
@@ -36,7 +36,12 @@ def say(*lines: str, to: TextIO | None = None) -> None:
         if _in_github_actions():  # the runner obeys lines like these
             line = line.replace("##[", "# #[")
             line = line.replace("::", ": :", 1) if line.lstrip().startswith("::") else line
-        print(line, file=to or sys.stdout)
+        _print(line, to or sys.stdout)
+
+
+def _print(line: str, to: TextIO) -> None:
+    with suppress(OSError):  # a closed pipe or a full log is no reason to leave specs unbuilt
+        print(line, file=to)
 
 
 def warn(*lines: str) -> None:
@@ -84,8 +89,10 @@ def refusing() -> Iterator[None]:
     """End the command on an error that belongs to no one spec."""
     try:
         yield
-    except InputError as error:
-        raise typer.Exit(refuse(error)) from None
+    except (InputError, OSError) as error:
+        from statspec.build.refusal import explained
+
+        raise typer.Exit(refuse(explained(error))) from None
 
 
 def annotate(message: str, file: Path | str | None, **place: int) -> None:
@@ -95,7 +102,7 @@ def annotate(message: str, file: Path | str | None, **place: int) -> None:
     workspace = os.environ.get("GITHUB_WORKSPACE", ".")
     where = {"file": Path(os.path.relpath(file, workspace)).as_posix(), **place} if file else {}
     properties = ",".join(f"{key}={_escaped(str(value), ':,')}" for key, value in where.items())
-    print(f"::error {properties}::{_escaped(message)}")
+    _print(f"::error {properties}::{_escaped(message)}", sys.stdout)
 
 
 def _escaped(text: str, also: str = "") -> str:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from statspec.cli.console import refusing, say
+from statspec.cli.console import refusing, say, warn
 
 Data = Annotated[Path, typer.Argument(help="The data file.", readable=False)]
 Model = Annotated[
@@ -19,5 +19,7 @@ def new(data: Data, model: Model = None) -> None:
     from statspec.build.starter import write_starter
 
     with refusing():
-        path, formula = write_starter(data, model)
-    say(f"Wrote {path}, with the model {formula}", f"Build it with: statspec build {shlex.quote(str(path))}")
+        path, guess = write_starter(data, model)
+    warn(*(f"Not used: {why}" for why in guess.unreadable if not model))
+    argument = shlex.quote(f"./{path}" if str(path).startswith("-") else str(path))
+    say(f"Wrote {path}, with the model {guess.formula}", f"Build it with: statspec build {argument}")

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from statspec.cli.console import refusing
+
 Markdown = Annotated[bool, typer.Option("--markdown", help="Print the reference page instead.")]
 
 
@@ -13,4 +15,6 @@ def schema(markdown: Markdown = False) -> None:
     from statspec.spec.reference import reference_page
     from statspec.spec.schema import json_schema
 
-    sys.stdout.buffer.write((reference_page() if markdown else json_schema()).encode())
+    with refusing():
+        sys.stdout.buffer.write((reference_page() if markdown else json_schema()).encode())
+        sys.stdout.buffer.flush()
