@@ -129,8 +129,8 @@ def test_a_data_frame_s_odd_columns():
         x=pd.array([1, None, 3, 4, 5, 6]), lists=[[1]] * 6, mixed=[1, 2, 3, 4, 5, "?"], big=np.inf
     )
     before = frame.copy()
-    assert values(load(frame, "y ~ ."), "x")[:2] == [1, None]
-    assert '"?" in row 6' in str(refusal(frame, "y ~ mixed"))
+    assert values(load(frame, "y ~ . - mixed - big"), "x")[:2] == [1, None]
+    assert '"?" in row 6' in str(refusal(frame, "y ~ ."))
     assert '"Inf" in row 1' in str(refusal(frame, "y ~ big"))
     assert load(frame).sha256 != load(frame.assign(y=0.0)).sha256
     assert frame.equals(before)

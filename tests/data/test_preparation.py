@@ -2,6 +2,7 @@ import hashlib
 import pickle
 
 import pytest
+import yaml
 
 from statspec.problems import InputError
 from tests.data.helpers import CLEAN, ROWS, X, Y, assert_clean, codes, levels, load, refusal, values
@@ -116,6 +117,23 @@ class TestTotals:
         assert len(load(self.named, "y ~ x", accept=["totals_row"])) == 7
         assert len(load(self.named, {"formula": "y ~ x", "exclude": [7]})) == 7
 
+    def test_a_block_of_statistics_is_left_out_by_one_filter(self):
+        rows = [f"{name},{y},{x}" for name, y, x in zip("abcdef", Y, X, strict=True)]
+        summary = ["N,6,6", "Mean,7.92,3.67", "Median,7.8,3.5", "Std. Dev.,3.62,2.16", "Max,12.3,7"]
+        content = "\n".join(["who is it,y,x", *rows, *summary])
+        message = str(refusal(content, "y ~ x", {"filter": "x > 1 | y > 100"}))
+        fix = yaml.safe_load(message.split("filter: ")[1].split(' under "data"')[0])
+        assert values(load(content, "y ~ x", {"filter": fix}), "x") == X[1:]
+
+    @pytest.mark.parametrize("place", [0, 4])
+    def test_a_total_above_or_among_the_rows_is_refused(self, place):
+        rows = [f"{y},{x}" for y, x in zip(Y * 3, X * 3, strict=True)]
+        rows.insert(place, "142.5,66")
+        assert f"row {place + 1} " in str(refusal("\n".join(["y,x", *rows]), "y ~ x"))
+
+    def test_a_level_called_average_is_data(self):
+        assert len(load("y,g\n1,poor\n3,good\n2,average\n2,average\n", "y ~ g")) == 4
+
     def test_a_label_among_numbers_is_named(self):
         assert '"Total" in row 7' in str(refusal(CLEAN + "Total,22,a"))
 
@@ -148,3 +166,23 @@ class TestNewRows:
     def test_bad_rows(self, row, words):
         with pytest.raises(InputError, match=words):
             self.dataset().new_rows([row], ["c", "g"])
+
+
+class TestHabitsFromR:
+    def test_the_number_of_a_factor_made_on_the_spot_is_its_position(self):
+        derive = {"place": "as.numeric(factor(x))", "same": "as.numeric(as.character(factor(x)))"}
+        dataset = load(CLEAN, "y ~ place + same", {"derive": derive})
+        assert (values(dataset, "place"), values(dataset, "same")) == ([1, 2, 3, 4, 5, 6], X)
+
+    def test_breaks_of_a_given_number(self):
+        dataset = load(CLEAN, "y ~ k", {"derive": {"k": "cut(x, seq(0, 8, length.out = 3))"}})
+        assert levels(dataset, "k") == ["(0,4]", "(4,8]"]
+
+    @pytest.mark.parametrize(("condition", "fix"), [("g == b", 'quotes: "b"'), ('g != ""', "is.na(g)")])
+    def test_a_filter_is_refused_with_its_fix(self, condition, fix):
+        assert fix in str(refusal(CLEAN, data={"filter": condition}))
+
+    def test_a_column_that_one_model_removes_is_still_checked_for_another(self):
+        content = CLEAN.replace("7.4,3", "7.4,three")
+        assert len(load(content, "y ~ . - x")) == 6
+        assert '"three"' in str(refusal(content, None, models={"a": "y ~ . - x", "b": "y ~ ."}))

@@ -93,7 +93,7 @@ def test_editors_and_pasting_change_nothing(raw):
         ("report: {title: A}", '3:10: unknown key "title". It belongs at the top level'),
         ("resampling: {reps:9}", '3:14: unknown key "reps:9". Put a space after the colon'),
         ("model: y ~ z", '3:1: the key "model" is repeated; it is first given on line 2.'),
-        ("bootstrap: {interval: BCa}", '3:23: "interval" cannot be "BCa". Did you mean "bca"?'),
+        ("bootstrap: {interval: BCaa}", '3:23: "interval" cannot be "BCaa". Did you mean "bca"?'),
         ("anova: {type: 3}", '3:15: "type" cannot be "3". Choose from "1" or "2".'),
         ("bootstrap: bca", '3:12: "bootstrap" must be true, false or options'),
         (
@@ -289,3 +289,60 @@ def test_any_bytes_are_refused_with_a_place(raw):
 @given(st.lists(st.sampled_from([*"{}[],:#&*!|>'\"`\\-?%@~( a3"]), min_size=1, max_size=6).map("".join))
 def test_as_yaml_writes_text_that_reads_back(text):
     assert read(f"{START}title: {as_yaml(text)}\n").spec.title == text
+
+
+def test_a_choice_is_read_in_any_case_and_by_its_name_in_r():
+    spec = read(
+        "data: a.csv\nmodel: {formula: y ~ x, family: Binomial, covariance: hc3}\n"
+        "bootstrap: {interval: BCa}\npermutation: {alternative: two.sided}\nanova: {type: II}"
+    ).spec
+    assert (spec.model.family, spec.model.covariance, spec.bootstrap.interval) == ("logistic", "HC3", "bca")
+    assert (spec.permutation.alternative, spec.anova.type) == ("two-sided", 2)
+
+
+@pytest.mark.parametrize(
+    ("added", "fix"),
+    [
+        ("resampling: {reps: 10.000}", "write 10000"),
+        ("for_each: {roster: r.csv, sample: 1.000}", "write 1000"),
+        ("variables: {x: factor}", "{type: category}"),
+        ("bootstrap: wild", "terms, method and interval"),
+    ],
+)
+def test_what_would_be_taken_for_something_else_is_refused(added, fix):
+    (mistake,) = mistakes(START + added)
+    assert fix in mistake
+
+
+def remainder(text):
+    with pytest.raises(SpecError) as caught:
+        read(text)
+    return caught.value.remainder
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        START + "confidense: 0.9\nresampling: {reps: -5}",
+        START + "title: Wine: a study\ntests: [{term: x, vale: 1}]",
+        "data: a.csv\nmodel: {formula: y ~ x, covariance: HC9}",
+    ],
+)
+def test_a_spec_without_its_faulty_keys_can_still_be_checked(text):
+    assert remainder(text).spec.model.formula == "y ~ x"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        START + "derive: {x: 2 * z}",
+        START + "varaibles: {x: {type: category}}",
+        START + "variables: {x: {type: word}}",
+        START + "mutate_at: {x: 2 * z}",
+        START + "model: y ~ z",
+        "model: y ~ x\ndata: {path: a.csv, mising: n.d.}",
+        "data: a.csv\nmodel: {formula: y ~ poly(x, 2)}",
+    ],
+)
+def test_nothing_is_checked_if_the_data_might_be_read_otherwise(text):
+    assert remainder(text) is None

@@ -11,9 +11,7 @@ from statspec.data.dates import date_readings
 from statspec.data.levels import find_level
 from statspec.data.numbers import parse_number
 from statspec.data.table import TRUTHS, kind_of
-from statspec.formula import Columns, Expression
-from statspec.formula.evaluation import Memory, Scope
-from statspec.formula.vectors import to_series
+from statspec.formula import Columns, Expression, Memory, Scope, evaluate
 from statspec.problems import InputError
 
 
@@ -26,14 +24,15 @@ class Recipe:
     memory: Memory
 
     @staticmethod
-    def of(expression: Expression, columns: Columns) -> "Recipe":
+    def learn(expression: Expression, columns: Columns) -> tuple[pd.Series, "Recipe"]:
+        """The expression's values in the data, and its recipe."""
         scope = Scope(columns)
-        scope.operand(expression.tree)
+        values = evaluate(expression, columns, scope.memory)
         inputs = {name: columns.column(name).iloc[:0].copy() for name in scope.sources(expression.tree)}
-        return Recipe(expression, inputs, scope.memory)
+        return values, Recipe(expression, inputs, scope.memory)
 
     def apply(self, row: Columns) -> pd.Series:
-        return to_series(Scope(row, self.memory).operand(self.expression.tree))
+        return evaluate(self.expression, row, self.memory)
 
 
 def typed_like(column: pd.Series, name: str, text: str) -> pd.Series:

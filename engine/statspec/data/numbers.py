@@ -42,7 +42,7 @@ def without_signs(text: str) -> str:
 
 
 def is_numeric(text: str) -> bool:
-    return bool(marks_fitting(without_signs(text)))
+    return not text[:1].isalpha() and bool(marks_fitting(without_signs(text)))
 
 
 def mostly_numeric(cells: Iterable[str]) -> bool:

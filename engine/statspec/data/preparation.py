@@ -9,14 +9,13 @@ import pandas as pd
 from statspec.data.cells import as_text, labels_of, quoted, tidy
 from statspec.data.dataset import Dataset
 from statspec.data.levels import arrange_levels, check_spellings
-from statspec.data.names import ROW_NAMES, find_name
+from statspec.data.names import ROW_NAMES, find_name, folded, is_unnamed
 from statspec.data.new_rows import Recipe
 from statspec.data.table import Table, kind_of
 from statspec.data.totals import drop_partial_totals, settle_totals
 from statspec.data.uses import Uses
-from statspec.formula import Expression, Formula, evaluate, parse_expression, quote_name
-from statspec.formula.evaluation import Scope
-from statspec.problems import InputError, Problems, counted
+from statspec.formula import Expression, Formula, Scope, columns_used, parse_expression, quote_name
+from statspec.problems import InputError, Key, Problems, counted
 from statspec.spec import Spec, VariableSpec
 
 _CONVERSIONS = {"category": "factor", "number": "as.numeric", "date": "as.Date"}
@@ -40,6 +39,7 @@ class Preparation:
         if spec.data.id:
             with problems.at("data", "id"):
                 self.id_name = self._resolve(spec.data.id)
+        self.model_columns = self._model_columns()
         self.dataset = self._typed()
 
     def run(self) -> Dataset:
@@ -59,12 +59,38 @@ class Preparation:
     def _resolve(self, name: str) -> str:
         return name if name in self.names else find_name(name, self.names, self.table.name)
 
+    def _model_columns(self) -> list[tuple[Key, str]]:
+        """The columns that each formula and weight reads. This needs only the names."""
+        heading = Dataset(self.table.name, np.arange(0), self.table.cells, self.names)
+        dot = [name for name in self.names if name != self.id_name and not is_unnamed(name)]
+        spelled = {folded(name): name for name in self.names}
+        found: list[tuple[Key, str]] = []
+        for key, expression in self.uses.models.items():
+            if not expression:
+                continue
+            used = [spelled[name] for name in map(folded, expression.columns) if name in spelled]
+            with self.problems.at(*key):
+                if isinstance(expression, Formula):
+                    used = columns_used(expression, heading, dot)
+                else:
+                    Scope(heading).check_names(expression)
+            found += [(key, name) for name in used]
+        return found
+
+    def _is_idle(self, name: str) -> bool:
+        """Whether the cells need no type. Such a column often holds names, perhaps millions of them."""
+        if self.uses.prepares_with(name) or any(name == used for _, used in self.model_columns):
+            return False
+        return name == self.id_name or (
+            self.uses.has_dot and not (self.kinds.get(name) or self.spec.for_each)
+        )
+
     def _typed(self) -> Dataset:
         table, columns, faults = self.table, dict(self.table.cells), {}
         row_numbers = np.arange(1, len(table) + 1)
         for name, cells in table.cells.items():
-            if name == self.id_name and not self.uses.reads(name):
-                continue  # only labels, and perhaps millions of them
+            if self._is_idle(name):
+                continue
             try:
                 columns[name] = table.column(name, self.kinds.get(name))
                 if (
@@ -89,14 +115,14 @@ class Preparation:
     def _in_current_rows(self, column: pd.Series) -> pd.Series:
         return column.iloc[self.dataset.row_numbers - 1].reset_index(drop=True)
 
-    def _evaluate(self, expression: Expression, replaced: str = "") -> tuple[pd.Series, Dataset]:
-        """The values, and the columns that gave them: as declared, or failing that as the file has them."""
+    def _evaluate(self, expression: Expression, replaced: str = "") -> tuple[pd.Series, Recipe, Dataset]:
+        """Also gives the columns that served: as declared, or failing that as the file has them."""
         try:
-            return evaluate(expression, self.dataset), self.dataset
+            return *Recipe.learn(expression, self.dataset), self.dataset
         except InputError:
             with suppress(InputError):
                 inputs = self._undeclared(expression, replaced)
-                return evaluate(expression, inputs), inputs
+                return *Recipe.learn(expression, inputs), inputs
             raise
 
     def _undeclared(self, expression: Expression, replaced: str) -> Dataset:
@@ -116,10 +142,9 @@ class Preparation:
         after = before.with_column(name, pd.Series(np.zeros(len(before))), InputError())
         with self.problems.at("data", "derive", name):
             if expression:
-                column, inputs = self._evaluate(expression, name)
+                column, recipe, inputs = self._evaluate(expression, name)
                 if (kind := self.kinds.get(name)) and kind != kind_of(column):
-                    column, expression = _converted(name, kind, expression, inputs)
-                recipe = Recipe.of(expression, inputs)
+                    column, recipe = _converted(name, kind, expression, inputs)
                 if name not in recipe.inputs:
                     recipes[name] = recipe
                 elif not kind and kind_of(column) == "category" and name in before.faults:
@@ -145,7 +170,7 @@ class Preparation:
             self.dataset = replace(self.dataset, id_name=name, labels=labels)
 
     def _filter(self, expression: Expression) -> None:
-        keep, _ = self._evaluate(expression)
+        keep, *_ = self._evaluate(expression)
         if kind_of(keep) != "logical":
             raise InputError(
                 f"a filter must be a condition, such as x > 0, but this gives a {kind_of(keep)}."
@@ -170,24 +195,15 @@ class Preparation:
                     self.dataset = self.dataset.with_column(name, column)
 
     def _check_uses(self) -> None:
-        columns = list(self.uses.columns.items())
-        for key, expression in self.uses.models.items():
-            if expression:
-                with self.problems.at(*key):
-                    Scope(self.dataset).check_names(expression)
-                # A term that a formula removes is not used; which those are shows when it is expanded.
-                if not (isinstance(expression, Formula) and "-" in expression.text):
-                    columns += [(key, name) for name in expression.columns if name in self.dataset.faults]
-        for key, name in columns:
+        for key, name in (*self.uses.columns.items(), *self.model_columns):
             reported = {problem.message for problem in self.problems.found}
             if not any(problem.message in reported for problem in self.dataset.faults.get(name, ())):
                 with self.problems.at(*key):
                     self.dataset.column(name)
 
 
-def _converted(name: str, kind: str, expression: Expression, inputs: Dataset) -> tuple[pd.Series, Expression]:
+def _converted(name: str, kind: str, expression: Expression, inputs: Dataset) -> tuple[pd.Series, Recipe]:
     try:
-        conversion = parse_expression(f"{_CONVERSIONS[kind]}({expression.tree.label})")
-        return evaluate(conversion, inputs), conversion
+        return Recipe.learn(parse_expression(f"{_CONVERSIONS[kind]}(({expression.tree.label}))"), inputs)
     except InputError as error:
         raise InputError(f"{quoted(name)} is declared a {kind}, but {error}") from None

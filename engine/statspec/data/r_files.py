@@ -1,7 +1,7 @@
 """RData and RDS files."""
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -17,6 +17,8 @@ from statspec.data.table import Table
 from statspec.problems import InputError, Problem, listing, suggestion
 
 Attributes = Mapping[str, Any]
+
+_SAVE_ALONE = "It may be damaged, or hold models or plots. In R, save the data frame alone with saveRDS()."
 
 
 class _Labelled(NamedTuple):
@@ -38,16 +40,26 @@ def read_r(source: Source, request: Request) -> Table:
     for kind in (b"compact_intseq", b"compact_realseq"):
         compact[kind] = partial(_sequence, source, compact[kind])
     content = source.unpacked()
-    with source.read_as("an R file"), warnings.catch_warnings(action="ignore"):
+    with source.read_as("an R file", _SAVE_ALONE), warnings.catch_warnings(action="ignore"):
         extension = ".rda" if content.startswith(b"RD") else ".rds"
         parsed = rdata.parser.parse_data(content, altrep_constructor_dict=compact, extension=extension)
-        found = rdata.conversion.convert(parsed, classes, default_encoding="utf-8")
+        convert = rdata.conversion.SimpleConverter(classes, default_encoding="utf-8").convert
+        found = convert(parsed) if extension == ".rds" else dict(_lists_in(parsed.object, convert))
     if isinstance(found, pd.DataFrame):
         return table_from_frame(found, source.name, request, "an R data frame")
     objects = found if isinstance(found, dict) else {}
     frames = {tidy(str(name)): frame for name, frame in objects.items() if isinstance(frame, pd.DataFrame)}
     name = _chosen_object(frames, request, source.name)
     return table_from_frame(frames[name], source.name, request, f"the R data frame {quoted(name)}")
+
+
+def _lists_in(workspace: Any, convert: Callable[[Any], Any]) -> Iterator[tuple[str, Any]]:
+    """Only a list can be a data frame, and rdata fails on a function."""
+    while workspace.tag:
+        value, rest = workspace.value
+        if value.info.type.name == "VEC":
+            yield convert(workspace.tag), convert(value)
+        workspace = rest
 
 
 def _sequence(source: Source, expand: Callable[[Any], Any], state: Any) -> Any:

@@ -77,7 +77,9 @@ class Source:
         )
 
     @contextmanager
-    def read_as(self, kind: str) -> Iterator[None]:
+    def read_as(
+        self, kind: str, advice: str = "It may be damaged or cut short; save it again."
+    ) -> Iterator[None]:
         """Libraries raise all sorts of errors on a damaged file; each is the user's to mend."""
         try:
             yield
@@ -85,6 +87,4 @@ class Source:
             raise
         except Exception as error:
             cause = repr(str(error)[:150] or type(error).__name__)
-            raise InputError(
-                f"cannot read {self.name} as {kind} ({cause}). It may be damaged or cut short; save it again."
-            ) from None
+            raise InputError(f"cannot read {self.name} as {kind} ({cause}). {advice}") from None

@@ -16,7 +16,7 @@ from statspec.data.numbers import MARKS, is_numeric, marks_fitting, parse_number
 from statspec.formula import quote_name, sort_levels
 from statspec.problems import InputError, Notice, counted, listing
 
-LAST_ROWS = 3
+LAST_ROWS = 10
 TRUTHS = {"TRUE": True, "True": True, "true": True, "FALSE": False, "False": False, "false": False}
 _MONTHS_IN_A_YEAR = 12
 _DIGIT = re.compile(r"\d")
@@ -89,13 +89,12 @@ class Table:
             return column.mask(np.isin(column, list(numbers))) if numbers else column
         if column.dtype != "category":
             return column
-        labels = [
-            ""
-            if label in words or (numbers and parse_number(label, self.decimal or ".") in numbers)
-            else label
-            for label in labels_of(column)
-        ]
-        return relabel(column, labels)
+        labels = labels_of(column)
+        if numbers:
+            words |= {label for label in labels if parse_number(label, self.decimal or ".") in numbers}
+        if words.isdisjoint(labels):
+            return column
+        return relabel(column, ["" if label in words else label for label in labels])
 
     def _holds_numbers(self, column: pd.Series) -> bool:
         labels = labels_of(column)

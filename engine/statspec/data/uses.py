@@ -37,9 +37,9 @@ class Uses:
         later += [*self.columns.values(), *self.labels]
         return list(dict.fromkeys(names + [name for name in later if name not in derived]))
 
-    def reads(self, name: str) -> bool:
-        """Whether the spec needs this column's values, and not only that it exists."""
-        expressions = (*self.derive.values(), *self.models.values(), self.filter)
+    def prepares_with(self, name: str) -> bool:
+        """Whether anything but a model needs this column's values, and not only that it exists."""
+        expressions = (*self.derive.values(), self.filter)
         return is_among(name, [*self.columns.values(), *(n for e in expressions for n in _names(e))])
 
     @property

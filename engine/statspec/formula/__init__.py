@@ -1,6 +1,6 @@
 """R's formulas and expressions: from text and columns to values and design matrices."""
 
-from statspec.formula.assembly import build_design
+from statspec.formula.assembly import build_design, columns_used
 from statspec.formula.columns import Columns, sort_levels
 from statspec.formula.design import Coefficient, Design, Part, Term
 from statspec.formula.evaluation import Memory, Scope, evaluate
@@ -22,6 +22,7 @@ __all__ = [
     "Term",
     "Variable",
     "build_design",
+    "columns_used",
     "evaluate",
     "number_text",
     "parse_expression",

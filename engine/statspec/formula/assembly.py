@@ -67,15 +67,21 @@ def build_design(
     )
 
 
+def columns_used(formula: Formula, columns: Columns, dot: Sequence[str]) -> list[str]:
+    """The columns that the model reads, found from their names alone. One that "-" removes is not read."""
+    scope = Scope(columns)
+    expansion = _expand(formula, scope, dot)
+    nodes = dict.fromkeys(chain([formula.response], *expansion.terms, expansion.offsets))
+    return list(dict.fromkeys(chain(*map(scope.sources, nodes))))
+
+
 def _expand(formula: Formula, scope: Scope, dot: Sequence[str]) -> Expansion:
     try:
         scope.check_names(formula)
     except InputError as unknown:
         problems = Problems()
-        with problems.at():
-            expand(
-                formula, ["other columns"], str
-            )  # a misused operator can be reported with the unknown names
+        with problems.at():  # a misused operator can be reported with the unknown names
+            expand(formula, ["other columns"], str)
         raise InputError(*unknown.problems, *problems.found) from None
     explained = scope.sources(formula.response)
     return expand(formula, [name for name in dot if name not in explained], scope.resolve)

@@ -39,13 +39,15 @@ def name_rows(columns: Columns, positions: Integers) -> str:
 
 def sort_levels(texts: Iterable[str]) -> list[str]:
     """The distinct texts in numeric order if all are numbers, else alphabetically whatever their case."""
-    levels = set(texts)
+    levels = dict.fromkeys(texts)  # not a set, since what is in order already sorts at once
     if all(map(is_number, levels)):
         return sorted(levels, key=lambda level: (float(level), level))
     return sorted(levels, key=_alphabetical)
 
 
-def _alphabetical(text: str) -> tuple[str, str]:
-    """Accents and case only break ties, lower case first, as in R."""
-    decomposed = unicodedata.normalize("NFD", text.casefold())
-    return "".join(c for c in decomposed if not unicodedata.combining(c)), text.swapcase()
+def _alphabetical(text: str) -> str:
+    """Accents and case only break ties, lower case first, as in R. One string sorts faster than a pair."""
+    letters = text.casefold()
+    if not letters.isascii():
+        letters = "".join(c for c in unicodedata.normalize("NFD", letters) if not unicodedata.combining(c))
+    return f"{letters}\0{text.swapcase()}"

@@ -28,6 +28,7 @@ from statspec.formula.vectors import (
 from statspec.problems import InputError, Problems, at
 
 _CONSTANTS = {"T": TRUE, "F": FALSE, "pi": Vector.of(math.pi)}
+_TO_NUMBERS = ("as.numeric", "as.integer")
 
 
 @dataclass(frozen=True)
@@ -63,9 +64,11 @@ class Scope:
                 match_arguments(node)
             else:
                 self.resolve(node.name)
-        except InputError:
+        except InputError as error:
             if problem := missing_backticks(text, node.start, node.end, self.columns.names):
                 raise InputError(problem) from None
+            if isinstance(node, Name) and text[: node.start].rstrip().endswith(("==", "!=")):
+                raise InputError(f'{error} If it is a value, put it in quotes: "{node.name}".') from None
             raise
 
     def _is_constant(self, name: str) -> bool:
@@ -137,6 +140,8 @@ class Scope:
         named, further = match_arguments(node)
         first, *others = named
         x = self.operand(named[first])
+        if node.function in _TO_NUMBERS and x.kind == "category" and _makes_a_factor(named[first]):
+            return replace(x, kind="number", data=x.data + 1, levels=())  # R's idiom for positions
         if node.label not in self.memory.transforms:
             options = {name: self.operand(named[name]) for name in others}
             result = FUNCTIONS[node.function](x, *map(self.operand, further), **options)
@@ -146,9 +151,13 @@ class Scope:
         return self.memory.transforms[node.label](x)
 
 
-def evaluate(expression: Expression, columns: Columns) -> pd.Series:
+def _makes_a_factor(node: Node) -> bool:
+    return isinstance(node, Call) and node.function in ("factor", "as.factor", "relevel", "cut")
+
+
+def evaluate(expression: Expression, columns: Columns, memory: Memory | None = None) -> pd.Series:
     """A value for each row. One that is not finite is kept: a filter may yet remove its row."""
-    scope = Scope(columns)
+    scope = Scope(columns, memory)
     scope.check_names(expression)
     vector = scope.operand(expression.tree)
     if not vector.per_row:

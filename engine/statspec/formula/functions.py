@@ -10,6 +10,7 @@ from functools import cache, partial, reduce
 
 import numpy as np
 
+from statspec import limits
 from statspec.arrays import Floats
 from statspec.formula import transforms
 from statspec.formula.operators import arithmetic, condition, sequence
@@ -70,8 +71,12 @@ def _combine(x: Vector, *more: Vector) -> Vector:
     return replace(items[0], data=np.concatenate([item.data for item in items]))
 
 
-def _seq(from_: Vector, to: Vector, by: Vector | None = None) -> Vector:
+def _seq(from_: Vector, to: Vector, by: Vector | None = None, length_out: Vector | None = None) -> Vector:
     start, stop = from_.number(), to.number()
+    if by and length_out:
+        raise InputError('seq() takes "by" or "length.out", not both.')
+    if length_out:
+        return Vector("number", np.linspace(start, stop, length_out.whole(1, limits.LIST_ITEMS)))
     return sequence(start, stop, by.number() if by else 1.0 if start <= stop else -1.0)
 
 

@@ -85,6 +85,8 @@ def _compare(test: np.ufunc, left: Vector, right: Vector) -> Vector:
     for side, other in ((left, right), (right, left)):
         if not side.per_row and side.missing.all():
             raise InputError(f"a comparison with NA is never true. Write is.na({other.label}).")
+        if not side.per_row and side.levels in (("",), ("NA",)) and side.levels[0] not in other.levels:
+            raise InputError(f"a cell that is empty or NA is missing. Test for it with is.na({other.label}).")
     operands = _comparable(left, right)
     if test not in (np.equal, np.not_equal) and all(side.kind == "category" for side in operands):
         label = left.label if left.kind == "category" else right.label

@@ -1,5 +1,6 @@
 """The keys of a spec. The validator, the JSON Schema and the reference page all come from these classes."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self
@@ -7,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, ValidationError, field_validator, model_validator
 
 from statspec.problems import Key
-from statspec.spec.options import Count, Many, Name, Options, Probability, Reps, option
+from statspec.spec.options import Count, Many, Name, Options, Probability, Reps, option, spellings
 from statspec.spec.steps import Steps
 
 MAIN = "main"
@@ -60,6 +61,13 @@ class VariableSpec(Options):
     levels: Many[str] = option(
         (), "The levels in order. The first is the baseline.", ["Gentoo", "Adelie", "Chinstrap"]
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _label_is_no_type(cls, given: Any) -> Any:
+        if isinstance(given, str) and re.fullmatch(spellings("category"), given):
+            raise ValueError(f"a word alone is a label. Write {{type: category}}, or {{label: {given}}}.")
+        return given
 
     @field_validator("levels")
     @classmethod

@@ -87,13 +87,17 @@ def _number_meant(key: Key, given: Any) -> str:
 def _shape_wanted(key: Key, kind: str, given: Any) -> str:
     if kind == "string_pattern_mismatch":
         return f"64 hexadecimal digits, not {_shown(given)}."
+    if kind == "string_type" and "predict" in key:
+        return f"one value, not {_shown(given)}. Give each prediction its own row."
     if kind == "string_type":
         return f"text, not {_shown(given)}. If it is text, put it in single quotes."
     if kind == "tuple_type":
         return f'a list, not {_shown(given)}. Start each item with "- ".'
     field = holder(key).model_fields.get(str(key[-1]))
     wanted = "true, false or options" if field and SWITCH in field.metadata else "keys and values"
-    return f'{wanted} ("key: value"), not {_shown(given)}.'
+    options = sections().get(str(key[-1]))
+    keys = f" Its keys are {listing(options.model_fields)}." if options and isinstance(given, str) else ""
+    return f'{wanted} ("key: value"), not {_shown(given)}.{keys}'
 
 
 def _shown(given: Any) -> str:

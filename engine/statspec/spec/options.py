@@ -1,7 +1,8 @@
 """What every part of the spec language is made of: options, shorthands and kinds of value."""
 
 import re
-from typing import Annotated, Any, ClassVar, Literal, TypeVar
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -10,6 +11,15 @@ from statspec import limits
 T = TypeVar("T")
 
 ON, OFF = ("true", "yes", "on"), ("false", "no", "off")
+
+# What R and the textbooks call some of the choices.
+SYNONYMS: dict[str | int, tuple[str, ...]] = {
+    "logistic": ("binomial",),
+    "category": ("factor", "categorical"),
+    "number": ("numeric",),
+    1: ("I",),
+    2: ("II",),
+}
 
 
 class Options(BaseModel):
@@ -23,7 +33,8 @@ class Options(BaseModel):
     @classmethod
     def _spell_out(cls, given: Any) -> Any:
         if isinstance(given, dict):
-            return {key: value for key, value in given.items() if value is not None or cls._keeps_empty(key)}
+            kept = (key for key in given if given[key] is not None or cls._keeps_empty(key))
+            return {key: cls._chosen(key, given[key]) for key in kept}
         if given is None:
             return {}
         return {cls.shorthand: given} if cls.shorthand else given
@@ -32,6 +43,26 @@ class Options(BaseModel):
     def _keeps_empty(cls, key: str) -> bool:
         """A key with no value counts as left out, unless it is misspelt or names a step."""
         return key not in cls.model_fields or SWITCH in cls.model_fields[key].metadata
+
+    @classmethod
+    def _chosen(cls, key: str, given: Any) -> Any:
+        """The key's choice that this spells, if any."""
+        known = choices(cls.model_fields[key].annotation) if key in cls.model_fields else ()
+        return next((choice for choice in known if re.fullmatch(spellings(choice), str(given))), given)
+
+
+def choices(annotation: Any) -> Iterator[str | int]:
+    for part in get_args(annotation):
+        yield from [part] if get_origin(annotation) is Literal else choices(part)
+
+
+def spellings(choice: str | int) -> str:
+    """A pattern, fit for JSON Schema too, for the choice in any case and for "two.sided" as "two-sided"."""
+    signs = {"-": "[-._ ]"}
+    return "|".join(
+        "".join(signs.get(c) or f"[{''.join(sorted({c.lower(), c.upper()}))}]" for c in word)
+        for word in (str(choice), *SYNONYMS.get(choice, ()))
+    )
 
 
 def option(default: Any, description: str, *examples: Any, **bounds: Any) -> Any:
@@ -54,7 +85,9 @@ def _as_list(given: Any) -> Any:
 
 
 def _whole(given: Any) -> Any:
-    """Pydantic reads "10000" as a whole number, but not "1e4"."""
+    """Pydantic does not read "1e4" as a whole number, and would take "10.000" for ten."""
+    if isinstance(given, str) and re.fullmatch(r"\d{1,3}\.000", given):
+        raise ValueError(f"write {given.replace('.', '')}, without a mark between the thousands.")
     return float(given) if isinstance(given, str) and re.fullmatch(r"\d{1,9}[eE]\+?\d\d?", given) else given
 
 
@@ -73,7 +106,7 @@ Many = Annotated[tuple[T, ...], ONE_OR_MORE]
 Step = Annotated[T | None, SWITCH]
 ListStep = Step[Annotated[Many[T], BeforeValidator(_items_or_default)]]
 
-Count = Annotated[int, Field(ge=1)]
+Count = Annotated[int, Field(ge=1), BeforeValidator(_whole)]
 Reps = Annotated[int, Field(ge=2, le=limits.REPS), BeforeValidator(_whole)]
 Name = Annotated[str, Field(min_length=1)]
 Probability = Annotated[float, Field(gt=0, lt=1)]

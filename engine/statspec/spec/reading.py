@@ -16,6 +16,7 @@ from statspec.problems import InputError, Problem
 from statspec.spec.language import Spec
 from statspec.spec.messages import problems_in
 from statspec.spec.references import broken_references
+from statspec.spec.salvage import salvaged
 from statspec.spec.syntax import MOST_FLAWS, decode, line_at, parse
 from statspec.spec.tree import Flaw, Node, Unreadable, compose
 
@@ -35,8 +36,11 @@ class Mistake:
 
 
 class SpecError(Exception):
-    def __init__(self, *mistakes: Mistake) -> None:
+    """`remainder` is the spec without its faulty keys, where that can still be checked against its data."""
+
+    def __init__(self, *mistakes: Mistake, remainder: "SpecFile | None" = None) -> None:
         super().__init__(*mistakes)
+        self.remainder = remainder
         self.mistakes = tuple(sorted(set(mistakes)))
 
     def __str__(self) -> str:
@@ -67,9 +71,9 @@ def read_spec(raw: bytes, name: str) -> SpecFile:
             )
         text = decode(raw)
         root, flaws = parse(text)
-        return SpecFile(name, text, hashlib.sha256(raw).hexdigest(), _validate(root, text, flaws), root)
     except Unreadable as error:
         raise _spec_error(name, text, error.flaws) from None
+    return _spec_file(name, text, raw, root, flaws)
 
 
 def spec_from_mapping(mapping: Mapping[str, Any], name: str = "spec") -> SpecFile:
@@ -81,11 +85,19 @@ def spec_from_mapping(mapping: Mapping[str, Any], name: str = "spec") -> SpecFil
     text = yaml.safe_dump(plain, allow_unicode=True, sort_keys=False, width=limits.SPEC_BYTES)
     try:
         root = compose(text)
-        return SpecFile(
-            name, text, hashlib.sha256(text.encode()).hexdigest(), _validate(root, text, []), root
-        )
     except Unreadable as error:
         raise _spec_error(name, text, error.flaws) from None
+    return _spec_file(name, text, text.encode(), root, [])
+
+
+def _spec_file(name: str, text: str, raw: bytes, root: Node, damage: list[Flaw]) -> SpecFile:
+    sha256 = hashlib.sha256(raw).hexdigest()
+    try:
+        return SpecFile(name, text, sha256, _validate(root, text, damage), root)
+    except Unreadable as error:
+        spec = salvaged(root, error.flaws)
+        remainder = SpecFile(name, text, sha256, spec, root) if spec else None
+        raise _spec_error(name, text, error.flaws, remainder) from None
 
 
 def _jsonable(value: Any) -> Any:
@@ -140,5 +152,5 @@ def _mistake(name: str, text: str, flaw: Flaw) -> Mistake:
     return Mistake(name, text.count("\n", 0, index) + 1, index - start + 1, flaw.message, line)
 
 
-def _spec_error(name: str, text: str, flaws: Iterable[Flaw]) -> SpecError:
-    return SpecError(*(_mistake(name, text, flaw) for flaw in flaws))
+def _spec_error(name: str, text: str, flaws: Iterable[Flaw], remainder: SpecFile | None = None) -> SpecError:
+    return SpecError(*(_mistake(name, text, flaw) for flaw in flaws), remainder=remainder)

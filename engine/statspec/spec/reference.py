@@ -1,15 +1,15 @@
 """The manual's reference page, written from the spec's classes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from inspect import cleandoc
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
 import yaml
 from pydantic.fields import FieldInfo
 
 from statspec import limits
 from statspec.spec.language import Spec
-from statspec.spec.options import Options
+from statspec.spec.options import SYNONYMS, Options, choices
 from statspec.spec.outline import options_in, sections
 from statspec.spec.steps import Steps
 
@@ -37,6 +37,7 @@ others as they are. In a question, only the named steps run.
 _CLOSING = rf"""## Writing YAML
 
 - A value is text until its key gives it a type, so `No`, `01` and `1.10` stay as written.
+- A choice may be in any letter case, as in `interval: BCa`, and `two.sided` is `two-sided`.
 - One item may stand for a list: `terms: sex` is `terms: [sex]`.
 - A key with no value counts as left out. A step with no value is on.
 - An unknown or repeated key is an error.
@@ -90,19 +91,19 @@ def _table(options: type[Options], names: Iterable[str]) -> str:
 
 def _row(name: str, field: FieldInfo) -> tuple[str, str, str, str]:
     section = {options: key for key, options in sections().items()}.get(options_in(field.annotation) or Spec)
-    choices = ", ".join(map(_code, _choices(field.annotation)))
+    one_of = ", ".join(map(_with_synonyms, choices(field.annotation)))
     has_default = not field.default_factory and field.default not in (None, (), {})
     return (
         f"[`{name}`](#{section})" if section else f"`{name}`",
-        f"{field.description} One of {choices}." if choices else str(field.description),
+        f"{field.description} One of {one_of}." if one_of else str(field.description),
         "required" if field.is_required() else _code(field.default) if has_default else "",
         ", ".join(map(_code, field.examples or ())),
     )
 
 
-def _choices(annotation: Any) -> Iterator[Any]:
-    for part in get_args(annotation):
-        yield from [part] if get_origin(annotation) is Literal else _choices(part)
+def _with_synonyms(choice: str | int) -> str:
+    others = " or ".join(map(_code, SYNONYMS.get(choice, ())))
+    return f"{_code(choice)} (or {others})" if others else _code(choice)
 
 
 def _code(value: Any) -> str:

@@ -1,20 +1,17 @@
 """The JSON Schema that gives editors completion, loosened wherever statspec accepts a shorthand."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema
 
 from statspec.spec.language import Spec
-from statspec.spec.options import OFF, ON, ONE_OR_MORE, SWITCH
+from statspec.spec.options import OFF, ON, ONE_OR_MORE, SWITCH, spellings
 
 Schema = dict[str, Any]
 
 _EMPTY = {"type": "null"}
-_SWITCH_WORDS = {
-    "type": "string",
-    "pattern": f"^({'|'.join(f'{w}|{w.title()}|{w.upper()}' for w in ON + OFF)})$",
-}
 _NUMBER_AS_TEXT = r"^[-+]?[0-9_.]+([eE][-+]?[0-9]+)?$"
 
 
@@ -28,6 +25,10 @@ def json_schema() -> str:
 def _any_of(*schemas: Schema) -> Schema:
     choices = [choice for one in schemas for choice in (one["anyOf"] if one.keys() == {"anyOf"} else [one])]
     return {"anyOf": [choice for index, choice in enumerate(choices) if choice not in choices[:index]]}
+
+
+def _any_spelling(words: Iterable[str | int]) -> Schema:
+    return {"type": "string", "pattern": f"^({'|'.join(map(spellings, words))})$"}
 
 
 class _AsTyped(GenerateJsonSchema):
@@ -46,7 +47,7 @@ class _AsTyped(GenerateJsonSchema):
         return super().int_schema(schema) | {"type": ["integer", "string"], "pattern": _NUMBER_AS_TEXT}
 
     def literal_schema(self, schema: Any) -> Schema:
-        return {"enum": list(dict.fromkeys([*schema["expected"], *map(str, schema["expected"])]))}
+        return _any_of({"enum": schema["expected"]}, _any_spelling(schema["expected"]))
 
     def default_schema(self, schema: Any) -> Schema:
         default = {"default": schema["default"]} if schema.get("default") else {}
@@ -57,7 +58,7 @@ class _AsTyped(GenerateJsonSchema):
         if function is ONE_OR_MORE.func:
             return _any_of(spelled_out, spelled_out["items"])
         if function is SWITCH.func:
-            return _any_of({"type": "boolean"}, _SWITCH_WORDS, spelled_out)
+            return _any_of({"type": "boolean"}, _any_spelling(ON + OFF), spelled_out)
         return spelled_out
 
     def model_schema(self, schema: Any) -> Schema:

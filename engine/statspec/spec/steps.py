@@ -1,8 +1,8 @@
 """The steps of an analysis and their options, as named at the top of a spec or in a question."""
 
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import model_validator
 
 from statspec.problems import listing
 from statspec.spec.options import Alternative, ListStep, Many, Name, Options, Step, option
@@ -58,8 +58,8 @@ class TestSpec(Options):
 
 
 class AnovaOptions(Options):
-    type: Annotated[Literal[1, 2], BeforeValidator(lambda given: {"1": 1, "2": 2}.get(str(given), given))] = (
-        option(1, "1 adds the terms in order; 2 tests each after all others that do not contain it.")
+    type: Literal[1, 2] = option(
+        1, "1 adds the terms in order; 2 tests each after all others that do not contain it."
     )
 
 

@@ -18,7 +18,8 @@ other <- data.frame(u = 1:3, v = c(2, 4, 7))
 twin <- other
 fit <- lm(v ~ u, other)
 saveRDS(plots, "plots.rds", compress = "xz")
-save(plots, other, twin, fit, file = "several.RData", compress = "bzip2")
+double <- function(x) 2 * x
+save(plots, double, other, twin, fit, file = "several.RData", compress = "bzip2")
 saveRDS(tibble::as_tibble(other), "tibble.rds", version = 2)
 saveRDS(1:3, "vector.rds")
 saveRDS(1:2e9, "sequence.rds")
