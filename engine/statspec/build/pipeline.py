@@ -1,8 +1,6 @@
 """From specs to reports, for every command: read each spec, have its jobs run, and gather what failed."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby, islice
 from operator import itemgetter
 from typing import TypeVar
@@ -11,11 +9,12 @@ from statspec import limits
 from statspec.build.crew import Crew
 from statspec.build.job import Failure, Job, Outcome, Report
 from statspec.build.order import Order
-from statspec.build.plan import Plan
-from statspec.build.refusal import Refusal, explained
+from statspec.build.plan import DATA, Plan
+from statspec.build.refusal import Refusal, explained, placed
 from statspec.build.targets import Target
-from statspec.problems import InputError, Problem, listing
-from statspec.spec import SpecError, SpecFile
+from statspec.data import load_dataset
+from statspec.problems import InputError
+from statspec.spec import SpecError
 
 Value = TypeVar("Value")
 
@@ -35,6 +34,8 @@ def each_spec(
     for target in targets:
         try:
             plans.append(Plan(target))
+        except SpecError as error:
+            on_result(target, _with_mistakes_in_the_data(error, target))
         except Exception as error:
             on_result(target, explained(error))
 
@@ -51,6 +52,18 @@ def each_spec(
             on_result(plan.target, result)
             if crew.progress and len(plans) > 1:
                 crew.progress("specs", done, len(plans))
+
+
+def _with_mistakes_in_the_data(error: SpecError, target: Target) -> SpecError:
+    """So that a bad key and a misspelt column come in one round."""
+    if not (remainder := error.remainder):
+        return error
+    try:
+        load_dataset(remainder.spec, Plan(target, remainder).sources[DATA])
+    except Exception as other:
+        if isinstance(refusal := explained(other), InputError):
+            return SpecError(*error.mistakes, *remainder.error(refusal).mistakes)
+    return error
 
 
 def _jobs(plan: Plan, order: Order) -> Iterator[Job | Failure]:
@@ -73,17 +86,3 @@ def _reports(plan: Plan, outcomes: Iterable[Outcome], crew: Crew) -> Iterator[Re
             crew.progress(str(plan.target.path), count, plan.size)
     if problems:
         raise placed(plan.spec_file, problems, count)
-
-
-def placed(spec_file: SpecFile, problems: Iterable[tuple[str, Problem]], reports: int) -> SpecError:
-    """Each problem once, naming the groups or students that have it unless all of several do."""
-    who_has = defaultdict(list)
-    for name, problem in problems:
-        who_has[problem].append(name)
-    named = (
-        replace(problem, message=f"for {listing(names, most=4)}: {problem.message}")
-        if names[0] and not 1 < reports == len(names)
-        else problem
-        for problem, names in who_has.items()
-    )
-    return spec_file.error(InputError(*named))
