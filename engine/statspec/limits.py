@@ -14,7 +14,7 @@ DATA_BYTES = 8 * 2**30  # of a text file, after unpacking
 PACKED_DATA_BYTES = 2 * 2**30  # of a workbook or R file, after unpacking; these are read whole
 DATA_COLUMNS = 20_000
 DATA_LINE_BYTES = 16 * 2**20
-SHEET_CELLS = 100_000_000  # rows × columns up to the last filled cell
+SHEET_CELLS = 30_000_000  # rows × columns up to the last filled cell, at 32 bytes each
 UNPACKED_BYTES = 256 * 2**20  # any file may unpack to this; past it, to the ratio below
 UNPACKING_RATIO = 200
 

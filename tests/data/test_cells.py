@@ -119,6 +119,23 @@ def test_dates_in_doubt_matter_only_when_used():
     assert len(load(one_column(*cells), "y ~ . - x")) == 2
 
 
+DAYS = pd.date_range("2019-01-03", periods=14, freq="33D")
+
+
+@pytest.mark.parametrize("form", ["%A, %B %d, %Y", "%a %d/%m/%Y", "%d. %m. %Y", "%d. %b %Y", "%d.%m.%Y."])
+def test_long_dates(form):
+    assert read(*DAYS.strftime(form)) == list(DAYS)
+
+
+@pytest.mark.parametrize("form", ["%b-%y", "%Y-%b-%d", "%d%b%Y:%H:%M", "%d.%m.%Y %H.%M"])
+def test_many_dates_in_an_unusual_form_are_no_category(form):
+    cells = DAYS.strftime(form)
+    assert "as.Date(x" in refused(*cells)
+    dates = read(*cells, data={"derive": {"x": f'as.Date(x, "{form}")'}})
+    assert [date.strftime(form) for date in dates] == list(cells)
+    assert read(*cells, variables={"x": {"type": "category"}}) == list(cells)
+
+
 def test_a_bad_date_is_named():
     assert '"2024-02-30" in row 3' in refused("2024-01-31", "2024-02-03", "2024-02-30")
     assert "row 3" in refused("31/01/2024", "30/01/2024", "01/29/2024")

@@ -213,3 +213,10 @@ def test_a_file_without_a_final_line_end_is_judged_whole():
 
 def test_a_quoted_delimiter_does_not_hide_a_short_row():
     assert "line 4" in str(refusal(CLEAN.replace("7.4,3,a", "7.4,3").replace("1,a", '1,"a,c"')))
+
+
+def test_a_file_past_the_limit_is_not_even_hashed(tmp_path, monkeypatch):
+    monkeypatch.setattr("statspec.limits.DATA_BYTES", 10)
+    (tmp_path / "t.csv").write_text(CLEAN)
+    with pytest.raises(InputError, match="too large"):
+        _ = Source("t.csv", tmp_path / "t.csv").sha256

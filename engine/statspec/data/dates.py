@@ -19,20 +19,30 @@ _ISO = r"\d{4}-\d\d-\d\d(?:[T ]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?(?:Z|UTC|[+-]\
 _DAYS = {
     _ISO: ["ISO8601"],
     rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?{_TIME}": ["Ymd"],
-    rf"\d\d?\.\d\d?\.\d{{4}}{_TIME}|\d\d\.\d\d\.\d\d{_TIME}": ["dmY"],
+    rf"\d\d?\. ?\d\d?\. ?\d{{4}}\.?{_TIME}|\d\d\.\d\d\.\d\d{_TIME}": ["dmY"],
     rf"\d\d-\d\d-\d\d{_TIME}": ["dmY", "mdY", "Ymd"],
     rf"\d\d?[-/]\d\d?[-/]{_YEAR}{_TIME}": ["dmY", "mdY"],
-    rf"{_DAY}[-/ ]?{_MONTH}[-/, ]*{_YEAR}{_TIME}": ["dbY"],
+    rf"{_DAY}[-/. ]{{0,2}}{_MONTH}[-/, ]*{_YEAR}{_TIME}": ["dbY"],
     rf"{_MONTH}[-/ ]{_DAY}[-/, ]+{_YEAR}{_TIME}": ["bdY"],
 }
 # These might as well be codes or seasons.
-_LOOSE = {r"\d{4}[-/](?:0[1-9]|1[0-2])": ["Ym"], rf"{_MONTH}[-/ ]\d{{4}}": ["bY"], r"\d{8}": ["ISO8601"]}
+_LOOSE = {
+    r"\d{4}[-/](?:0[1-9]|1[0-2])": ["Ym"],
+    rf"{_MONTH}[-/ ]\d{{4}}": ["bY"],
+    r"(?:0?[1-9]|1[0-2])/\d{4}": ["mY"],
+    r"\d{8}": ["ISO8601"],
+}
+_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ", re.I)
+_PART_OF_A_DATE = re.compile(
+    rf"\d[-/.] ?\d\d?[-/.] ?\d\d|\d[-/. ]*{_MONTH}(?![a-z])|\b{_MONTH}[-/ ]*\d", re.I
+)
 _PARTS = re.compile(r"\d+|(?<![a-z])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)", re.I)
 _CLOCK = re.compile(r",? (?=\d\d?:)")
 
 
 def date_readings(labels: Sequence[str], loose: bool) -> list[np.ndarray]:
     """The distinct ways to read the labels that leave the fewest unread (NaT). Two are a tie."""
+    labels = [_WEEKDAY.sub("", label) for label in labels]
     forms = _DAYS | _LOOSE if loose else _DAYS
     pattern = re.compile("|".join(f"({form})" for form in forms), re.I)
     orders, by_order = list(forms.values()), dict[str, list[int]]()
@@ -49,6 +59,10 @@ def date_readings(labels: Sequence[str], loose: bool) -> list[np.ndarray]:
     readings = [np.fmax(certain, dates) for dates in read.values()] or [certain]
     fewest = min(np.isnat(dates).sum() for dates in readings)
     return list({dates.tobytes(): dates for dates in readings if np.isnat(dates).sum() == fewest}.values())
+
+
+def resembles_a_date(label: str) -> bool:
+    return bool(_PART_OF_A_DATE.search(label))
 
 
 def _read(labels: Sequence[str], places: list[int], order: str) -> np.ndarray:

@@ -41,6 +41,8 @@ class Source:
         if isinstance(self.content, bytes):
             return io.BytesIO(self.content)
         try:
+            if self.size > limits.DATA_BYTES:  # before any time goes on hashing it
+                raise self.too_large(limits.DATA_BYTES)
             return self.content.open("rb")
         except OSError as error:
             raise InputError(f"cannot read {self.name}: {error.strerror}.") from None

@@ -10,7 +10,7 @@ import pandas as pd
 
 from statspec.arrays import Flags
 from statspec.data.cells import as_text, cell_text, is_placeholder, labels_of, per_row, quoted, relabel, tidy
-from statspec.data.dates import date_readings
+from statspec.data.dates import date_readings, resembles_a_date
 from statspec.data.names import ROW_NAMES, find_name, is_unnamed
 from statspec.data.numbers import MARKS, is_numeric, marks_fitting, parse_number, without_signs
 from statspec.formula import quote_name, sort_levels
@@ -19,6 +19,7 @@ from statspec.problems import InputError, Notice, counted, listing
 LAST_ROWS = 10
 TRUTHS = {"TRUE": True, "True": True, "true": True, "FALSE": False, "False": False, "false": False}
 _MONTHS_IN_A_YEAR = 12
+_LABELS_TO_JUDGE = 100
 _DIGIT = re.compile(r"\d")
 
 
@@ -150,11 +151,19 @@ class Table:
 
     def _dates(self, name: str, column: pd.Series, declared: bool) -> pd.Series | None:
         labels = labels_of(column)
-        if not declared and not any(map(_DIGIT.search, labels)):
+        first, are_many = labels[:_LABELS_TO_JUDGE], len(labels) > _MONTHS_IN_A_YEAR
+        if not declared and not any(map(_DIGIT.search, first)):
             return None
-        dates, *others = date_readings(labels, loose=declared or len(labels) > _MONTHS_IN_A_YEAR)
+        dates, *others = date_readings(labels, loose=declared or are_many)
         unread = np.isnat(dates)
         if not declared and not _is_most(column, ~unread):
+            if are_many and 2 * sum(map(resembles_a_date, first)) > len(first):
+                _, place = self._first(name, column, unread)
+                raise InputError(
+                    f'{place}, which looks like a date in an unusual form. Give the form under "derive", as '
+                    f'in {name}: as.Date({quote_name(name)}, "%b-%y") for Jan-24; or, if the column is a '
+                    f'category, write "{name}: {{type: category}}" under "variables".'
+                )
             return None
         if unread.any():
             cell, place = self._first(name, column, unread)

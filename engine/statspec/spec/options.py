@@ -88,7 +88,9 @@ def _whole(given: Any) -> Any:
     """Pydantic does not read "1e4" as a whole number, and would take "10.000" for ten."""
     if isinstance(given, str) and re.fullmatch(r"\d{1,3}\.000", given):
         raise ValueError(f"write {given.replace('.', '')}, without a mark between the thousands.")
-    return float(given) if isinstance(given, str) and re.fullmatch(r"\d{1,9}[eE]\+?\d\d?", given) else given
+    return (
+        int(float(given)) if isinstance(given, str) and re.fullmatch(r"\d{1,9}[eE]\+?\d\d?", given) else given
+    )
 
 
 def _options_or_off(given: Any) -> Any:
