@@ -103,4 +103,4 @@ def test_groups_share_out_all_the_rows(name):
     groups = diagnostics.calibration(fit)
     assert len(groups.count) == 10
     assert groups.count.sum() == fit.n
-    assert np.all(np.diff(groups.x) > 0)
+    assert np.all(np.diff(groups.expected) > 0)

@@ -23,7 +23,7 @@ def test_a_true_model_looks_right_and_a_bent_one_does_not(family):
     assert diagnostics.shapiro_wilk(residuals).p_value > 0.01
     assert residuals.std() == pytest.approx(1, abs=0.04)
     assert 0 < diagnostics.binned_residuals(true).outside < 9
-    assert diagnostics.binned_residuals(bent, x).outside > 25
+    assert diagnostics.binned_residuals(bent).outside > 25
 
 
 def test_quantile_residuals_by_hand_and_far_out():

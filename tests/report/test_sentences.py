@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from statspec.report.wording import singular
-from tests.workflow.helpers import example, prose, run
+from tests.workflow.helpers import codes, example, main, prose, run
 
 DESCRIBED = {
     "observations": "penguins",
@@ -54,7 +54,7 @@ def test_conclusions_name_their_model_and_never_accept_or_claim_a_cause():
 
 def test_a_main_effect_holds_only_where_its_partner_is_at_baseline_or_zero():
     text = says("body_mass_g ~ flipper_length_mm * species", tests=["species"])
-    assert "among penguins whose species is Adelie. Where species is Chinstrap, it goes with" in text
+    assert "among penguins whose species is Adelie. Where species is Chinstrap, the same step goes" in text
     assert "with species where flipper length is 0" in text
     assert "The data have no row where flipper length is 0" in text
 
@@ -143,3 +143,62 @@ def test_users_text_stays_text():
 def test_one_of_a_unit(pair):
     plural, one = pair.split(":")
     assert singular(plural) == one
+
+
+def test_a_prediction_adds_the_robust_interval_too():
+    """From sandwich::vcovHC."""
+    assert "(1328 to 1878 without assuming equal variance)" in says(
+        "food ~ income", "households", predict=[{"income": 3000}]
+    )
+
+
+@pytest.mark.parametrize("style", ["worked", "brief"])
+def test_a_hypothesis_is_about_coefficients_and_gives_its_interval(style):
+    keys = {"tests": [{"hypothesis": "income = 0.1"}], "confidence": 0.9, "report": {"style": style}}
+    text = says("food ~ income", "households", **keys)
+    assert "evidence that the coefficient satisfies income > 0.1" in text
+    assert "estimated at 0.4852, with a 90% interval of 0.4615 to 0.5089" in text
+
+
+def test_group_means_that_differ_from_zero_are_no_evidence_about_the_groups():
+    frame = pd.DataFrame({"g": list("aaabbb"), "y": [9.0, 10, 11] * 2})
+    assert "contribution" not in says("y ~ 0 + g", frame)
+
+
+def test_the_best_of_many_null_levels_is_no_finding():
+    frame = pd.DataFrame({"g": [f"L{i % 40}" for i in range(400)]})
+    frame["y"] = np.random.default_rng(3).normal(size=400)
+    analysis = run(frame, "y ~ g", bootstrap=False, permutation=False)
+    assert min(each["p_value"] for each in list(main(analysis)["coefficients"].values())[1:]) < 0.05
+    assert "With 95% confidence" not in prose(analysis).partition("These findings describe")[0]
+
+
+def test_overdispersion_is_not_taken_for_influence_or_a_bend():
+    """With R's quasipoisson, the largest Cook's distance is 0.19."""
+    model = {"formula": "visits ~ coinsurance + disease + health", "family": "poisson"}
+    analysis = run("doctor-visits", model, bootstrap=False)
+    assert "The fit depends" not in prose(analysis)
+    assert main(analysis)["conditions"]["bins_outside"] <= 4  # 5% of 31 are expected
+
+
+def test_a_low_threshold_does_not_make_influence_heavy():
+    assert "The fit depends most on" in says(FULL, influence={"cooks_distance": 0.01})
+
+
+def test_differently_weighted_errors_are_not_compared():
+    models = {"plain": "food ~ income", "weighted": {"formula": "food ~ income", "weights": "1 / income"}}
+    assert "Leave-one-out error" not in says(None, "households", models=models)
+
+
+@pytest.mark.parametrize(("last", "noticed"), [(-9999, True), (99, True), (-1000, False), (9, False)])
+def test_a_code_for_missing_values_is_noticed(last, noticed):
+    frame = pd.DataFrame({"x": [1, 2, 3, 4, 5, last], "y": [60, 99, 70, 80, 75, 65]})
+    assert ("missing_code" in codes(run(frame, "y ~ x", bootstrap=False))) == noticed
+
+
+@pytest.mark.parametrize("terms", ["a * b", "a + a:b"])
+def test_each_groups_difference_is_that_of_its_cell_means_however_it_is_coded(terms):
+    frame = pd.DataFrame({"a": list("ppppqqqq"), "b": list("uuvvuuvv"), "y": [0.0, 2, 9, 11, 3, 5, 4, 6]})
+    analysis = run(frame, f"y ~ {terms}", bootstrap=False)
+    assert main(analysis)["coefficients"]["aq"]["reading"]["by_group"]["v"]["estimate"] == pytest.approx(-5)
+    assert ("contribution from the a × b interaction" in prose(analysis)) == (terms == "a * b")

@@ -19,7 +19,6 @@ MOST_COUNT_BINS = 30
 class Groups:
     """Means in groups of rows. If the model holds, about 95% have `observed` within `band` of `expected`."""
 
-    x: Floats
     observed: Floats
     expected: Floats
     band: Floats
@@ -50,14 +49,14 @@ class Frequencies:
     expected: Floats
 
 
-def binned_residuals(fit: Fit, predictor: Floats | None = None) -> Groups:
-    """In about √n groups along a predictor, or by default along the fitted values."""
-    return _groups(fit, predictor, min(int(np.sqrt(fit.n)), MOST_RESIDUAL_BINS))
+def binned_residuals(fit: Fit, dispersion: float = 1.0) -> Groups:
+    """In about √n groups of the fitted values."""
+    return _groups(fit, dispersion, min(int(np.sqrt(fit.n)), MOST_RESIDUAL_BINS))
 
 
-def calibration(fit: Fit) -> Groups:
+def calibration(fit: Fit, dispersion: float = 1.0) -> Groups:
     """In tenths of the fitted values, or in fewer groups when those would hold under five rows."""
-    return _groups(fit, None, min(max(fit.n // 5, 2), CALIBRATION_GROUPS))
+    return _groups(fit, dispersion, min(max(fit.n // 5, 2), CALIBRATION_GROUPS))
 
 
 def quantile_residuals(fit: Fit, uniforms: Floats) -> Floats:
@@ -99,14 +98,13 @@ def count_frequencies(fit: Fit) -> Frequencies:
     return Frequencies(edges, observed, np.diff(at_most, prepend=0, append=fit.n))
 
 
-def _groups(fit: Fit, predictor: Floats | None, most: int) -> Groups:
-    codes = equal_count_bins(fit.linear_predictor if predictor is None else predictor, most)
+def _groups(fit: Fit, dispersion: float, most: int) -> Groups:
+    codes = equal_count_bins(fit.linear_predictor, most)
     weights = fit.prior_weights
     weight = totals(codes, weights)
 
     def mean(values: Floats) -> Floats:
         return totals(codes, weights * values) / weight
 
-    x = mean(fit.fitted if predictor is None else predictor)
-    band = 2 * np.sqrt(mean(fit.family.variance(fit.fitted)) / weight)
-    return Groups(x, mean(fit.y), mean(fit.fitted), band, np.bincount(codes))
+    band = 2 * np.sqrt(dispersion * mean(fit.family.variance(fit.fitted)) / weight)
+    return Groups(mean(fit.y), mean(fit.fitted), band, np.bincount(codes))

@@ -10,12 +10,9 @@ from jinja2.runtime import Context
 
 from statspec.inference import Interval
 from statspec.problems import counted, listing
-from statspec.report import numbers, wording
+from statspec.report import columns, numbers, wording
+from statspec.report.columns import Numeric
 from statspec.workflow.notices import rows_named
-
-
-class Numeric(list[str]):
-    """A table's column that is set flush right."""
 
 
 def known(value: float | None) -> bool:
@@ -113,6 +110,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "shares": _shares,
     "tenths": _column(lambda _, values: (numbers.fixed(value, 1) for value in values)),
     "flush_right": Numeric,
+    "page_wide": columns.parts,
     "ends": _ends,
     "ends_at": _ends_at,
     "numbers": _column(lambda context, values: numbers.column(values, context["digits"])),
@@ -122,4 +120,4 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "wholes": _column(lambda _, values: map(numbers.count, values)),
     "data_values": _column(lambda _, values: map(_data, values)),
 }
-TESTS: dict[str, Callable[..., bool]] = {"known": known, "numeric": lambda cells: isinstance(cells, Numeric)}
+TESTS: dict[str, Callable[..., bool]] = {"known": known}

@@ -8,7 +8,7 @@ UNDEFINED = "—"
 FIGURE_SPACE, PUNCTUATION_SPACE = "\u2007", "\u2008"  # as wide as a digit, and as a decimal point
 
 _RELIABLE_DIGITS = 15  # of a float
-_POSITIONAL = range(-5, 15)  # powers of ten that are written without an exponent
+_POSITIONAL = range(-5, 9)  # powers of ten that are written without an exponent
 _CLOSE_POWERS = 2  # values within this many powers of ten share their decimals in a column
 _LEAST_P = 0.0001
 _STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: "."}

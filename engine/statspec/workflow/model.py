@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Literal
 
 from statspec import inference, models
-from statspec.arrays import Integers
+from statspec.arrays import Flags, Floats, Integers
 from statspec.data import Dataset
 from statspec.formula import Design
 from statspec.formula.evaluation import Memory
@@ -46,12 +46,18 @@ class Model:
             return "cluster"
         if self.spec.covariance:
             return "robust"
-        return "overdispersed" if self.overdispersed else "classical"
+        return "overdispersed" if self.overdispersion else "classical"
+
+    @property
+    def independent_units(self) -> int:
+        """The number of clusters, or else of rows."""
+        return self.fit.n if self.clusters is None else int(self.covariance.df) + 1
 
     @cached_property
-    def overdispersed(self) -> bool:
+    def overdispersion(self) -> float | None:
+        """Variance over mean, for counts that clearly vary more than Poisson ones."""
         test = inference.dispersion_test(self.fit)
-        return test is not None and test.p_value < OVERDISPERSION_LEVEL
+        return test.statistic / test.df if test and test.p_value < OVERDISPERSION_LEVEL else None
 
     @cached_property
     def classical(self) -> Covariance:
@@ -70,6 +76,15 @@ class Model:
         if self.hc3 and self.spec.covariance == "HC3":
             return self.hc3
         return models.sandwich(self.fit, self.spec.covariance) if self.spec.covariance else self.classical
+
+    def wider_under_hc3(self, contrasts: Floats) -> Flags:
+        """Whether HC3 makes each one's standard error notably larger than the classical one."""
+        robust = self.hc3 or self.classical
+        return robust.std_errors(contrasts) > NOTABLY_WIDER * self.classical.std_errors(contrasts)
+
+    def second_opinion(self, contrast: Floats) -> Covariance | None:
+        """HC3, if a sentence must give its interval beside the classical one."""
+        return self.hc3 if self.basis == "classical" and self.wider_under_hc3(contrast).any() else None
 
     @property
     def decisive(self) -> Covariance:

@@ -9,6 +9,7 @@ from statspec.problems import Notice, counted, listing
 from statspec.workflow.model import Model
 
 FEW_CLUSTERS = 50
+MISSING_CODES = {sign * (10**digits - 1) for digits in range(2, 9) for sign in (-1, 1)}  # such as -999
 
 
 def rows_named(numbers: Integers | Sequence[int], most: int = 8) -> str:
@@ -18,6 +19,7 @@ def rows_named(numbers: Integers | Sequence[int], most: int = 8) -> str:
 def model_notices(model: Model) -> Iterator[Notice]:
     yield from model.design.notices
     yield from _rows_left_out(model)
+    yield from _missing_codes(model)
     fit = model.fit
     if fit.perfect:
         yield Notice(
@@ -27,7 +29,7 @@ def model_notices(model: Model) -> Iterator[Notice]:
         )
     elif fit.unit_leverage.any():
         yield _unit_leverage(model)
-    if model.basis == "cluster" and (count := int(model.covariance.df) + 1) <= FEW_CLUSTERS:
+    if model.basis == "cluster" and (count := model.independent_units) <= FEW_CLUSTERS:
         yield Notice(
             "few_clusters",
             f"There are only {count} clusters of {model.spec.cluster}. With so few clusters, clustered "
@@ -36,11 +38,11 @@ def model_notices(model: Model) -> Iterator[Notice]:
             + (" With five or fewer, that test can hardly ever reject." if count <= 5 else ""),
         )
     if model.basis == "overdispersed":
-        dispersion = float(fit.residuals @ fit.residuals) / fit.df_residual
         yield Notice(
             "overdispersion",
-            f"The counts are overdispersed: their variance is {dispersion:,.1f} times what a Poisson model "
-            "allows, so its own standard errors are too small. Conclusions come from robust (HC3) errors.",
+            f"The counts are overdispersed: their variance is {model.overdispersion:,.1f} times what a "
+            "Poisson model allows, so its own standard errors are too small. Conclusions come from robust "
+            "(HC3) errors.",
         )
 
 
@@ -60,6 +62,23 @@ def _rows_left_out(model: Model) -> Iterator[Notice]:
         yield Notice("excluded_rows", f"The spec excludes {rows_named(excluded, most=20)}.")
     if "weight" in model.set_aside:
         yield Notice("zero_weights", f"A weight of 0 drops {rows_named(model.set_aside['weight'])}.")
+
+
+def _missing_codes(model: Model) -> Iterator[Notice]:
+    """A run of nines that lies further from the other values than they do from each other."""
+    for variable in (model.design.response, *model.design.variables):
+        if variable.form != "plain" or variable.levels:
+            continue
+        values = variable.values
+        for code in sorted(MISSING_CODES & {values.min(), values.max()}):
+            rest = values[values != code]
+            if len(rest) and 0 < np.ptp(rest) < np.abs(rest - code).min():
+                yield Notice(
+                    "missing_code",
+                    f"{variable.label} is {code:.0f} in {rows_named(model.row_numbers[values == code])}, far "
+                    "from its other values, and that was fitted as a real value. If it stands for a missing "
+                    f'one, put "missing: [NA, {code:.0f}]" under "data".',
+                )
 
 
 def _unit_leverage(model: Model) -> Notice:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from statspec.arrays import Floats
 from statspec.formula import Coefficient
 from statspec.inference import Interval
 from statspec.workflow import scales
@@ -31,8 +32,8 @@ def model_reading(task: Task, coefficient: Coefficient) -> Reading:
     group = next((each for each in meaning.where if each.level and each.variable not in own), None)
     by_group = {}
     if group and meaning.kind == "effect":
-        for level, other in list(_differences(model, coefficient, group).items())[:MOST_WORKED]:
-            by_group[level] = scales.in_context(task, weights + step * np.eye(1, model.fit.p, other.index)[0])
+        for level, added in list(_differences(model, coefficient, meaning, group).items())[:MOST_WORKED]:
+            by_group[level] = scales.in_context(task, weights + step * added)
     return Reading(meaning, step, scales.in_context(task, weights, meaning.kind), by_group, group)
 
 
@@ -51,13 +52,17 @@ def _meaning_and_step(model: Model, coefficient: Coefficient) -> tuple[Meaning, 
     return meaning, step_of(meaning.changing[0], slope, scales.log_base(model) is not None)
 
 
-def _differences(model: Model, coefficient: Coefficient, group: Setting) -> dict[str, Coefficient]:
-    """The coefficients that are added to this one at the other levels of a category."""
-    own = {(part.variable, part.level) for part in coefficient.parts}
-    return {
-        str(part.level): other
-        for other in model.design.coefficients
-        for part in other.parts
-        if part.variable is group.variable
-        and {(rest.variable, rest.level) for rest in other.parts if rest is not part} == own
-    }
+def _differences(model: Model, own: Coefficient, meaning: Meaning, group: Setting) -> dict[str, Floats]:
+    """The weights of the coefficients that are added to this one at the other levels of a category.
+
+    In `a + a:b` the baseline of a has columns too, which are taken away.
+    """
+    after = {(part.variable, part.level) for part in own.parts}
+    before = {(p.variable, p.against if p in meaning.changing else p.level) for p in own.parts}
+    found: dict[str, Floats] = {}
+    for other in model.design.coefficients:
+        level = next((part.level for part in other.parts if part.variable is group.variable), None)
+        rest = {(part.variable, part.level) for part in other.parts if part.variable is not group.variable}
+        if level is not None and rest in (after, before):
+            found.setdefault(level, np.zeros(model.fit.p))[other.index] = 1 if rest == after else -1
+    return found

@@ -12,7 +12,7 @@ from statspec import inference
 from statspec.arrays import Floats
 from statspec.formula import quote_name
 from statspec.inference import Estimate, Interval, Intervals
-from statspec.workflow.model import NOTABLY_WIDER, Model
+from statspec.workflow.model import Model
 from statspec.workflow.task import Task
 
 Transform = Callable[[float], float]
@@ -81,10 +81,8 @@ def in_context(task: Task, weights: Floats, kind: str = "effect") -> InContext:
     """What `weights @ coefficients` says, for this kind of meaning, with HC3's interval if it matters."""
     model, key = task.model, task.level_key
     main = inference.combination(model.fit, model.decisive, weights, [task.level])
-    wider = None
-    if model.basis == "classical" and model.hc3:
-        robust = inference.combination(model.fit, model.hc3, weights, [task.level])
-        wider = robust.ci[key] if robust.std_error > NOTABLY_WIDER * main.std_error else None
+    robust = model.second_opinion(weights[None])
+    wider = inference.combination(model.fit, robust, weights, [task.level]).ci[key] if robust else None
     return rescaled(model, kind, main.estimate, main.ci[key], wider)
 
 

@@ -53,8 +53,9 @@ def _bars(column: Values) -> list[Bars]:
 
 
 def relationships(task: Task, result: ExploreResult) -> list[Panel]:
-    size = size_for(len(result.pairs))
-    return list(in_order(lambda pair: _relationship(Words(task, pair[0]), *pair, size), result.pairs))
+    pairs = result.pairs[:MOST_PANELS]
+    size = size_for(len(pairs))
+    return list(in_order(lambda pair: _relationship(Words(task, pair[0]), *pair, size), pairs))
 
 
 def _relationship(words: Words, model: Model, predictor: Values, size: Size) -> Panel:

@@ -16,9 +16,9 @@ def binned_residuals(words: Words, found: DiscreteResponse) -> list[Panel]:
             "Mean residuals in bins of the fitted values, with the band that most should fall in",
             "fitted probability" if found.roc else f"fitted {words.response}",
             "mean residual",
-            Band(bins.x, -bins.band, bins.band, tone="fit"),
+            Band(bins.expected, -bins.band, bins.band, tone="fit"),
             ZERO,
-            Points(bins.x, bins.residual),
+            Points(bins.expected, bins.residual),
             size="wide",
         )
     ]

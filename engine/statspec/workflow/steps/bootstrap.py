@@ -70,7 +70,6 @@ def run(task: Task, options: BootstrapOptions) -> BootstrapResult | None:
     trustworthy = drawn.reps - drawn.used <= TOO_MANY_DISCARDED * drawn.reps
     if drawn.used < drawn.reps:
         task.notice("discarded_resamples", _discarded(drawn, fit.family.is_glm, trustworthy))
-    units = model.covariance.df + 1 if model.basis == "cluster" else fit.n
     ends = {str(replicate.number): replicate.coef.tolist() for replicate in drawn.ends}
     return BootstrapResult(
         options.method,
@@ -80,7 +79,7 @@ def run(task: Task, options: BootstrapOptions) -> BootstrapResult | None:
         trustworthy,
         terms,
         ends,
-        units < FEW_UNITS,
+        model.independent_units < FEW_UNITS,
         drawn,
     )
 

@@ -79,7 +79,10 @@ def run(task: Task, options: CoefficientOptions) -> dict[str, CoefficientResult]
 
 
 def _headlines(task: Task, estimates: list[Estimate]) -> set[int]:
-    """The clearest effects that can be put into words. One whose sign is in doubt must stand alone."""
+    """The clearest effects that can be put into words.
+
+    One whose sign is in doubt must stand alone. The best of many looks clear by chance, so it needs more.
+    """
     model = task.model
 
     def is_plain(index: int) -> bool:
@@ -89,6 +92,8 @@ def _headlines(task: Task, estimates: list[Estimate]) -> set[int]:
     tested = [index for index, estimate in enumerate(estimates) if not np.isnan(estimate.statistic)]
     ranked = sorted(tested, key=lambda index: -round(abs(estimates[index].statistic), 6))
     best = list(islice(filter(is_plain, ranked), HEADLINES))
+    if (slopes := model.fit.p - model.fit.intercept) > ALL_WORKED:
+        return {index for index in best if estimates[index].p_value <= task.alpha / slopes}
     return {*best[:1], *(index for index in best if estimates[index].p_value <= task.alpha)}
 
 

@@ -43,6 +43,7 @@ class Rivals:
     """Models of one response. There is no lowest AIC unless each has a likelihood to go by."""
 
     models: list[str]
+    same_weights: bool
     identical: bool  # on the shared rows
     lowest_aic: str | None
     lowest_bic: str | None
@@ -87,10 +88,14 @@ def run(task: Task, options: tuple[str, ...]) -> CompareResult | None:
 
 def _ranked(group: list[Model]) -> Rivals:
     names = [model.name for model in group]
-    if len(group) < 2 or any(model.basis != "classical" or model.fit.perfect for model in group):
-        return Rivals(names, False, None, None)
+    same_weights = all(np.array_equal(group[0].fit.prior_weights, m.fit.prior_weights) for m in group)
+    # Least squares' weights are part of its model. A GLM's multiply its log-likelihood.
+    comparable = len(group) > 1 and (same_weights or not group[0].fit.family.is_glm)
+    if not comparable or any(model.basis != "classical" or model.fit.perfect for model in group):
+        return Rivals(names, same_weights, False, None, None)
     return Rivals(
         names,
+        same_weights,
         all(_same_fit(group[0], model) for model in group),
         min(group, key=lambda model: model.fit.aic).name,
         min(group, key=lambda model: model.fit.bic).name,

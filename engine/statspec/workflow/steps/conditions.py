@@ -11,7 +11,7 @@ from statspec.inference import ChiSquaredTest
 from statspec.parallel import in_order
 from statspec.spec import ConditionOptions
 from statspec.workflow.meaning import is_indicator
-from statspec.workflow.model import NOTABLY_WIDER, Model
+from statspec.workflow.model import Model
 from statspec.workflow.predictors import Values, predictor_values
 from statspec.workflow.storage import INLINE, UNSTORED
 from statspec.workflow.task import MOST_PANELS, Task
@@ -116,11 +116,8 @@ def _normal_errors(model: Model) -> NormalErrors:
     variance, normality = diagnostics.breusch_pagan(fit), diagnostics.shapiro_wilk(fit.residuals)
     if model.basis == "cluster":  # both tests take the rows as independent
         variance, normality = replace(variance, p_value=np.nan), replace(normality, p_value=np.nan)
-    wider = []
-    if model.hc3:
-        slopes = np.eye(fit.p)[fit.intercept :]
-        notable = model.hc3.std_errors(slopes) > NOTABLY_WIDER * model.classical.std_errors(slopes)
-        wider = [model.design.names[fit.intercept + index] for index in np.flatnonzero(notable)]
+    notable = model.wider_under_hc3(np.eye(fit.p)[fit.intercept :])
+    wider = [model.design.names[fit.intercept + index] for index in np.flatnonzero(notable)]
     ratio, shape = _spread_ratio(model), diagnostics.shape(fit.residuals)
     misshapen = abs(shape.skewness) > SKEWED or abs(shape.excess_kurtosis) > HEAVY_TAILED
     return NormalErrors(
@@ -145,19 +142,19 @@ def _spread_ratio(model: Model) -> float:
 
 
 def _discrete_response(task: Task) -> DiscreteResponse:
-    fit = task.model.fit
-    binned, dispersion = diagnostics.binned_residuals(fit), inference.dispersion_test(fit)
+    fit, inflation = task.model.fit, task.model.overdispersion or 1.0
+    binned, dispersion = diagnostics.binned_residuals(fit, inflation), inference.dispersion_test(fit)
     uniforms = resampling.generator(task.spec.resampling.seed, "conditions").random(fit.n)
     if dispersion and task.model.basis == "cluster":
         dispersion = replace(dispersion, p_value=np.nan)
     return DiscreteResponse(
-        len(binned.x),
+        len(binned.count),
         binned.outside,
         dispersion.statistic / dispersion.df if dispersion else None,
         dispersion,
         None if dispersion else diagnostics.roc(fit),
         binned,
-        diagnostics.calibration(fit),
+        diagnostics.calibration(fit, inflation),
         diagnostics.count_frequencies(fit) if dispersion else None,
         diagnostics.quantile_residuals(fit, uniforms),
     )

@@ -19,7 +19,7 @@ from statspec.workflow.scales import InContext
 from statspec.workflow.storage import UNSTORED
 from statspec.workflow.task import MOST_PANELS, Task
 
-GRID_POINTS, SAMPLE, MOST_LEVELS, MOST_GROUPS = 40, 2_001, 30, 6
+GRID_POINTS, SAMPLE, MOST_GROUPS = 40, 2_001, 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +38,7 @@ class Effect:
     quartiles: tuple[float, float] | None
     traces: list[Trace]
     axis: Values = field(metadata=UNSTORED)
+    by_levels: int = field(metadata=UNSTORED)
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ def _column(model: Model, name: str) -> _Column:
         firsts = pd.Series(values).drop_duplicates().sort_values()
         rows = firsts.index.to_numpy()
         commonest = rows[np.bincount(values[values >= 0])[firsts[firsts >= 0]].argmax()]
-        return _Column(axis, int(commonest), rows[:MOST_LEVELS], rows[:MOST_GROUPS])
+        return _Column(axis, int(commonest), rows, rows[:MOST_GROUPS])
     sample = np.linspace(0, len(values) - 1, min(len(values), SAMPLE)).astype(np.intp)
     rows = np.r_[
         np.nanargmin(values), sample[np.argsort(values[sample], kind="stable")], np.nanargmax(values)
@@ -169,7 +170,9 @@ def _effect(task: Task, name: str, columns: dict[str, _Column]) -> Effect:
             )
         )
     low, high = own.axis.values[own.groups[[0, -1]]].tolist()
-    return Effect(by, (low, high) if curved else None, traces, own.axis)
+    return Effect(
+        by, (low, high) if curved else None, traces, own.axis, len(columns[by].axis.levels) if by else 0
+    )
 
 
 def _within_group(own: _Column, by: _Column, group: int) -> Integers:

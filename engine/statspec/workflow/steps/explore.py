@@ -76,7 +76,7 @@ def run(task: Task, options: ExploreOptions) -> ExploreResult:
         {name: dict(zip(names, row, strict=True)) for name, row in zip(names, matrix.tolist(), strict=True)},
         correlations(names, matrix),
         columns,
-        list(pairs.values())[:MOST_PANELS],
+        list(pairs.values()),
     )
 
 

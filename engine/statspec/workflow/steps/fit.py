@@ -29,7 +29,7 @@ def run(task: Task, options: FitOptions) -> FitResult:
         model.spec.formula,
         model.spec.family,
         model.design.event,
-        int(model.covariance.df) + 1 if model.basis == "cluster" else None,
+        model.independent_units if model.basis == "cluster" else None,
         model.basis,
         judge(task, model, Hypothesis(slopes)) if slopes.df else None,
     )

@@ -32,6 +32,7 @@ class PredictionResult:
     given: dict[str, str]
     prediction: Prediction = field(metadata=INLINE)
     original_scale: OriginalScale | None
+    robust_ci: Intervals | None  # where HC3 makes it notably wider; on the original scale, if there is one
     outside: list[str]  # the columns whose value lies outside the data
 
 
@@ -61,16 +62,18 @@ def _predict(
     (prediction,) = inference.predict(
         model.fit, model.decisive, X, task.levels, offset=offset, weights=_weight(model, row)
     )
-    original = None
+    original, robust = None, model.second_opinion(X)
+    robust_ci = inference.predict(model.fit, robust, X, task.levels, offset=offset)[0].ci if robust else None
     if model.design.response.form == "log" and not model.fit.family.is_glm:
         undo = scales.to_response(model)
         pi = scales.mapped(prediction.pi, undo) if prediction.pi else None
         original = OriginalScale(undo(prediction.estimate), scales.mapped(prediction.ci, undo), pi)
+        robust_ci = robust_ci and scales.mapped(robust_ci, undo)
     predictors = {column for variable in model.design.variables for column in variable.columns}
     outside = [name for name, ends in ranges.items() if name in predictors and _is_outside(new, name, ends)]
     used = roots_of(model, model.design.columns) | set(model.design.columns)
     given = {name: text for key, text in row.items() if (name := model.data.resolve(key)) in used}
-    return PredictionResult(given, prediction, original, outside)
+    return PredictionResult(given, prediction, original, robust_ci, outside)
 
 
 def _is_outside(new: Dataset, name: str, ends: tuple[float, float] | None) -> bool:
