@@ -1,13 +1,14 @@
 """Analysis of variance and of deviance. A term is given as the positions of its columns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from itertools import chain
 
 import numpy as np
 
 from statspec.inference.joint import ChiSquaredTest, FTest, likelihood_ratio_test
 from statspec.models import Covariance, Fit, Restriction, departure
+from statspec.parallel import in_order
 
 Columns = tuple[int, ...]
 
@@ -30,9 +31,7 @@ class Anova:
 def sequential_anova(fit: Fit, covariance: Covariance, terms: Sequence[Columns]) -> Anova:
     """Type 1: each term after those before it. Under a robust covariance it has no tests."""
     if fit.family.is_glm:
-        cost = _likelihood_ratios(fit)
-        later = [tuple(range(term[-1] + 1, fit.p)) for term in terms]
-        sums = [max(cost(term + rest) - cost(rest), 0.0) for term, rest in zip(terms, later, strict=True)]
+        sums = _deviances(fit, terms, [tuple(range(term[-1] + 1, fit.p)) for term in terms])
     else:
         squares = fit.effects**2
         sums = [float(squares[list(term)].sum()) for term in terms]
@@ -44,27 +43,28 @@ def marginal_anova(
     fit: Fit, covariance: Covariance, terms: Sequence[Columns], containing: Sequence[Columns]
 ) -> Anova:
     """Type 2: each term after all that do not contain it. `containing` has the columns of those that do."""
-    cost = _likelihood_ratios(fit)
+    deviances = _deviances(fit, terms, containing) if fit.family.is_glm else None
     rows = []
-    for term, above in zip(terms, containing, strict=True):
+    for index, (term, above) in enumerate(zip(terms, containing, strict=True)):
         directions, distance = departure(fit, Restriction.on(above + term, fit.p))
         split = len(above)
-        if fit.family.is_glm:
-            total = max(cost(above + term) - cost(above), 0.0)
-        else:
-            total = float(np.sum(distance[split:] ** 2))
+        total = deviances[index] if deviances else float(np.sum(distance[split:] ** 2))
         wald = covariance.squared_distance(directions, distance)
         wald -= covariance.squared_distance(directions[:, :split], distance[:split])
         rows.append(_row(covariance, len(term), total, max(wald, 0.0)))
     return _table(fit, rows)
 
 
-def _likelihood_ratios(fit: Fit) -> Callable[[Columns], float]:
-    @cache
+def _deviances(fit: Fit, terms: Sequence[Columns], absent: Sequence[Columns]) -> list[float]:
+    """In a GLM, what each term explains in the model that lacks its `absent` columns."""
+
     def cost(dropped: Columns) -> float:
         return likelihood_ratio_test(fit, Restriction.on(dropped, fit.p)).statistic if dropped else 0.0
 
-    return cost
+    pairs = [(term + rest, rest) for term, rest in zip(terms, absent, strict=True)]
+    refits = list(dict.fromkeys(chain.from_iterable(pairs)))
+    costs = dict(zip(refits, in_order(cost, refits), strict=True))
+    return [max(costs[smaller] - costs[larger], 0.0) for smaller, larger in pairs]
 
 
 def _row(covariance: Covariance, df: int, total: float, robust_wald: float) -> AnovaRow:

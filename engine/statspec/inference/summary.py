@@ -89,7 +89,8 @@ def dispersion_test(fit: Fit) -> ChiSquaredTest | None:
 
 
 def quartiles(values: Floats) -> Quartiles:
-    return Quartiles(*np.quantile(values, [0, 0.25, 0.5, 0.75, 1]).tolist())
+    ordered = np.sort(values)  # vectorized, so faster than selecting five ranks
+    return Quartiles(*np.quantile(ordered, [0, 0.25, 0.5, 0.75, 1], overwrite_input=True).tolist())
 
 
 def _ratio(top: float, bottom: float) -> float:

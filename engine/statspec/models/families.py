@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 import numpy as np
-from scipy.special import gammaln, logit, xlogy
+from scipy.special import gammaln, xlogy
 
 from statspec.arrays import Floats
 
@@ -71,7 +71,7 @@ class Logistic(Family):
         return deviance
 
     def start(self, y: Floats) -> Floats:
-        return logit((y + 0.5) / 2)
+        return np.log((y + 0.5) / (1.5 - y))
 
     def log_likelihood(self, y: Floats, weights: Floats, deviance: float) -> float:
         return -deviance / 2

@@ -11,7 +11,7 @@ from statspec.models import Fit, Restriction
 from statspec.resampling.freedman_lane import freedman_lane
 from statspec.resampling.shuffles import Predictor, shuffled_predictor, shuffled_response
 from statspec.resampling.sign_flip import sign_flip
-from statspec.resampling.sizes import block_size
+from statspec.resampling.sizes import block_size, orders_block_size
 from statspec.resampling.statistic import Statistic
 from statspec.resampling.streams import Block
 from statspec.resampling.units import Clusters, Units
@@ -66,12 +66,13 @@ class NullMethod:
 
 
 def null_method(fit: Fit, asked: TestMethod, units: Units) -> NullMethod:
-    size = block_size(fit.n, fit.p)
     if fit.family.is_glm:
+        size = block_size(fit.n, fit.p)
         return NullMethod("sign-flip", size, Flipping(units), lambda r, _: sign_flip(fit, r, units))
     if isinstance(units, Clusters):
         size = block_size(units.count, fit.p)
         return NullMethod("wild-cluster", size, Flipping(units), lambda r, _: wild_cluster(fit, r, units))
+    size = orders_block_size(fit.n, fit.p)
     if asked == "freedman-lane":
         rows = np.flatnonzero(~fit.unit_leverage)
         statistic = freedman_lane(fit, rows)

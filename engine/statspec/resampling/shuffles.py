@@ -7,6 +7,7 @@ import numpy as np
 from statspec.arrays import Floats, Integers
 from statspec.models import Fit, Restriction
 from statspec.models.algebra import RANK_TOLERANCE, column_lengths
+from statspec.resampling.batched import tiles
 from statspec.resampling.statistic import ZERO_VARIANCE, Statistic, StatisticName, tested_directions
 
 
@@ -36,10 +37,18 @@ def shuffled_predictor(fit: Fit, restriction: Restriction, predictor: Predictor 
     floor = 10 * RANK_TOLERANCE * column_lengths(fit.r)[list(predictor.columns)][tested_last]
 
     def under(orders: Integers) -> Floats:
-        columns = np.empty((len(own) + 1, *orders.shape))
-        columns[:-1], columns[-1] = own.take(orders, axis=1) * partners, response
-        columns[:-1] -= columns[:-1] @ others @ others.T
-        r = np.asarray(np.linalg.qr(columns.transpose(1, 2, 0), mode="r"))
+        moved = own.take(orders, axis=1)
+        moved *= partners
+        overlaps = moved @ others
+
+        def triangles(rows: slice) -> Floats:
+            columns = np.empty((len(own) + 1, *orders[:, rows].shape))
+            np.subtract(moved[..., rows], overlaps @ others[rows].T, out=columns[:-1])
+            columns[-1] = response[rows]
+            return np.asarray(np.linalg.qr(columns.transpose(1, 2, 0), mode="r"))
+
+        # Stacked, the tiles' triangles have the same r as all the rows.
+        r = np.asarray(np.linalg.qr(np.hstack([triangles(rows) for rows in tiles(moved[0])]), mode="r"))
         pivots = np.diagonal(r, axis1=1, axis2=2)
         effects = r[:, -1 - restriction.df : -1, -1]
         effects[(np.abs(pivots[:, :-1]) <= floor).any(axis=1)] = np.nan

@@ -4,6 +4,7 @@ _MOST_DEFAULT_REPS = 10_000
 _FEWEST_DEFAULT_REPS = 1_000
 _DEFAULT_WORK = 30_000_000_000  # about two seconds on two cores
 _BLOCK_WORK = _DEFAULT_WORK // 10
+_CACHED_CELLS = 2**17
 
 
 def default_reps(n: int, p: int) -> int | None:
@@ -17,8 +18,13 @@ def block_size(n: int, p: int) -> int:
 
     A block fits the cache if it can, yet is wide enough for fast products, within bounds on time and memory.
     """
-    wanted = min(max(2**17 // n, 32), 2048)
+    wanted = min(max(_CACHED_CELLS // n, 32), 2048)
     return max(1, min(wanted, _BLOCK_WORK // _work(n, p), 2**25 // (n * (p + 10))))
+
+
+def orders_block_size(n: int, p: int) -> int:
+    """For permutations, which read rows out of order, and so gain more from the cache than from width."""
+    return min(block_size(n, p), max(_CACHED_CELLS // n, p + 2))
 
 
 def counts_block_size(n: int, p: int) -> int:
