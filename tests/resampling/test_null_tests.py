@@ -105,9 +105,10 @@ def test_shuffles_equal_infers(from_r):
 
 
 @pytest.mark.parametrize("method", ["shuffle", "shuffle-response"])
-def test_shuffling_for_several_columns_gives_the_refits_f(method):
-    data, expected = generated(weighted=True), []
-    for order in [np.arange(40), *RStream(1).permutations(REPS, 40)]:
+@pytest.mark.parametrize("n", [40, 5462])  # the second ends in a tile of one row
+def test_shuffling_for_several_columns_gives_the_refits_f(method, n):
+    data, expected = generated(n=n, weighted=True), []
+    for order in [np.arange(n), *RStream(1).permutations(REPS, n)]:
         X, y = data.X.copy(), data.y if method == "shuffle" else data.y[order]
         if method == "shuffle":
             X[:, 1:3] = X[order, 1:3]

@@ -19,6 +19,7 @@ Value = TypeVar("Value")
 
 FIRST_FEW = 5
 _WORDS = 2**16
+_REUSED_BYTES = 31 * 2**20
 _COUNTS_AT_ONCE = 2**18  # few enough to stay in the cache
 
 
@@ -91,6 +92,7 @@ class Draws:
     def in_blocks(self, step: str, size: int, work: Callable[[Block], Value]) -> Iterator[Value]:
         """`work` on each block of `size` replicates of the step's stream, in order."""
         blocks = spans(self.reps, size)
+        bytes(_REUSED_BYTES)  # once glibc has freed this much at once, it keeps pages for the next block
         if self.rng == "r":
             # R's stream has no children, so its blocks take turns in this thread.
             stream = RStream(self.seed)
