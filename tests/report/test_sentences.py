@@ -202,3 +202,9 @@ def test_each_groups_difference_is_that_of_its_cell_means_however_it_is_coded(te
     analysis = run(frame, f"y ~ {terms}", bootstrap=False)
     assert main(analysis)["coefficients"]["aq"]["reading"]["by_group"]["v"]["estimate"] == pytest.approx(-5)
     assert ("contribution from the a × b interaction" in prose(analysis)) == (terms == "a * b")
+
+
+def test_influence_in_long_data_is_not_rounded_to_zero():
+    """With no predictor and residuals of ±1, every row's leverage is 1/n."""
+    text = says("y ~ 1", pd.DataFrame({"y": np.tile([1.0, 3.0], 2_500)}), bootstrap=False)
+    assert "the largest is 0.00020" in text

@@ -120,7 +120,6 @@ def _serve_parent() -> None:
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(
-        signal.SIGTERM, signal.SIG_DFL
-    )  # a fork inherits the handler, and the pool would swallow it
+    # A fork inherits the handler, and the pool would swallow it.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=end_with_parent, daemon=True).start()

@@ -74,6 +74,12 @@ def _statistic(value: float | None) -> str:
     return numbers.number(value) if value and abs(value) >= 100 else numbers.fixed(value, 2)
 
 
+def _small(values: Sequence[float]) -> list[str]:
+    """Three decimals, unless that would round them all to nothing, as it does leverages in long data."""
+    is_tiny = all(value < 0.01 for value in values if known(value))
+    return [numbers.number(value, 2) if is_tiny else numbers.fixed(value, 3) for value in values]
+
+
 def _data(value: float | None) -> str:
     return numbers.plain(None if value is None else float(f"{value:.6g}"))
 
@@ -116,6 +122,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "numbers": _column(lambda context, values: numbers.column(values, context["digits"])),
     "p_values": _column(lambda context, values: (numbers.p_value(p, context["alpha"]) for p in values)),
     "statistics": _column(lambda _, values: map(_statistic, values)),
+    "small": _column(lambda _, values: _small(values)),
     "thousandths": _column(lambda _, values: (numbers.fixed(value, 3) for value in values)),
     "wholes": _column(lambda _, values: map(numbers.count, values)),
     "data_values": _column(lambda _, values: map(_data, values)),

@@ -2,13 +2,15 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 
 import numpy as np
 
 from statspec import inference
 from statspec.formula import Coefficient, Term
 from statspec.inference import Estimate, LoneEstimate
+from statspec.parallel import in_order
 from statspec.problems import InputError
 from statspec.spec import CoefficientOptions
 from statspec.workflow import fitting, scales
@@ -121,14 +123,9 @@ def _named_elsewhere(task: Task) -> list[Term | Coefficient]:
 def _alone(model: Model) -> dict[int, LoneEstimate]:
     """Each predictor without the others. An interaction means nothing without its parts."""
     terms = model.design.terms
-    return {
-        index: estimate
-        for term in (terms if len(terms) > 1 else ())
-        if len(term.variables) == 1
-        for index, estimate in zip(
-            term.indices, inference.fitted_alone(model.fit, model.decisive, term.indices), strict=True
-        )
-    }
+    lone = [term.indices for term in terms if len(term.variables) == 1 and len(terms) > 1]
+    fits = in_order(partial(inference.fitted_alone, model.fit, model.decisive), lone)
+    return dict(zip(chain(*lone), chain(*fits), strict=True))
 
 
 def _with_excluded(task: Task) -> dict[str, Moved]:

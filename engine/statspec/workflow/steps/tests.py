@@ -7,6 +7,7 @@ import numpy as np
 from statspec import inference
 from statspec.formula import parse_hypothesis
 from statspec.inference import Alternative, Estimate, Interval, Restriction
+from statspec.parallel import in_order
 from statspec.problems import InputError, Key, Problem, Problems, at
 from statspec.spec import TestSpec
 from statspec.workflow.storage import INLINE, UNSTORED
@@ -45,10 +46,7 @@ def run(task: Task, options: tuple[TestSpec, ...]) -> list[TestResult] | None:
         restriction = Restriction.on(term.indices, model.fit.p)
         asked.append((target_of(model, [term]), Hypothesis(restriction, joint=restriction.df > 1)))
     in_words = len(worked(asked, named=bool(options)))
-    return [
-        _result(task, target, hypothesis, index < in_words)
-        for index, (target, hypothesis) in enumerate(asked)
-    ] or None
+    return list(in_order(lambda i: _result(task, *asked[i], i < in_words), range(len(asked)))) or None
 
 
 def _read(task: Task, test: TestSpec, key: Key) -> list[tuple[Target, Hypothesis]]:
