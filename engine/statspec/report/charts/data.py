@@ -48,7 +48,8 @@ def _bars(column: Values) -> list[Bars]:
     if not len(values := values[np.isfinite(values)]):
         return []
     low, high = values.min(), values.max()
-    whole = high - low < min(MOST_BINS, max(len(values) / 3, 10)) and abs(high) < 1e12 and not np.any(values % 1)
+    few_values = high - low < min(MOST_BINS, max(len(values) / 3, 10))
+    whole = few_values and abs(high) < 1e12 and not np.any(values % 1)
     return [histogram(values, np.arange(low - 0.5, high + 1) if whole else bin_edges(low, high, len(values)))]
 
 
