@@ -68,10 +68,13 @@ def test_a_term_alone_and_against_the_full_model(name):
     fit, term, r = case(name).fit, case(name).terms[0], case(name).r
     assert astuple(inference.fitted_alone(fit, classical(fit), term)[0]) == close(r["alone"])
     assert inference.fitted_alone(fit, sandwich(fit, "HC3"), term)[0].std_error == close(r["alone_hc3"])
-    small = submodel(fit, range(term[0] + 1))
-    test = inference.nested_test(small, fit, classical(fit))
+    nested = inference.nesting(submodel(fit, range(term[0] + 1)), fit)
+    if fit.family.is_glm:
+        test = inference.likelihood_ratio_test(fit, nested)
+    else:
+        test = inference.wald_test(fit, classical(fit), nested)
     assert [test.statistic, test.p_value] == close(r["nested"])
-    assert inference.nested_test(small, fit, clustered(fit, site)).statistic == close(r["clustered_nested"])
+    assert inference.wald_test(fit, clustered(fit, site), nested).statistic == close(r["clustered_nested"])
 
 
 @pytest.mark.parametrize("name", ALL)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from statspec import diagnostics, inference
 from statspec.inference import Restriction
+from statspec.inference.distributions import t_curve
 from statspec.models import FAMILIES, classical, clustered, fit_model, sandwich
 from tests.models.cases import case, close, drawn, fitted
 
@@ -63,7 +64,8 @@ def test_nesting_is_read_from_the_column_spaces():
     for small in fitted(y, a + b), fitted(y, 1e9 * a, offset=2 * c), fitted(y, a - c, b + 5):
         df = large.p - small.p
         expected = (small.deviance - large.deviance) / df / large.dispersion
-        assert astuple(inference.nested_test(small, large, classical(large)))[:2] == close([expected, df])
+        test = inference.wald_test(large, classical(large), inference.nesting(small, large))
+        assert astuple(test)[:2] == close([expected, df])
     for other in (
         fitted(y, a**2),
         fitted(y, a, offset=b**2),
@@ -113,7 +115,7 @@ def test_the_area_beyond_the_statistic_is_the_p_value(test):
 
 @pytest.mark.parametrize(("df", "peak"), [(1, 1 / np.pi), (2, 8**-0.5), (np.inf, (2 * np.pi) ** -0.5)])
 def test_t_curves(df, peak):
-    curve = inference.t_curve(df, -4.0)
+    curve = t_curve(df, -4.0)
     assert curve.density.max() == close(peak)
     assert curve.x[0] < -4
 

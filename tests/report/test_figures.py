@@ -80,7 +80,7 @@ def test_a_long_label_keeps_its_factor():
 @given(values, values, values, sizes, st.booleans(), st.booleans())
 def test_any_values_are_drawn_legibly(x, y, z, size, dates, whole):
     layers = (
-        scatter(x, y, label="points"),
+        plot.Points(x, y, label="points"),
         plot.Line(x, z),
         plot.Band(x, y, z),
         plot.Bars(x, y[:2]),
@@ -96,9 +96,8 @@ def test_any_values_are_drawn_legibly(x, y, z, size, dates, whole):
 @pytest.mark.parametrize("count", [1, 4, 500])
 def test_long_and_many_names_fit(size, count):
     names = Axis(LONG, tuple(f"{LONG[: 3 + 9 * (n % 7)]} {n}" for n in range(count)))
-    groups = [scatter([n], [n], n, name) for n, name in enumerate(names.categories[:30])]
+    groups = [plot.Points([n], [n], tone=n, label=name) for n, name in enumerate(names.categories[:30])]
     assert_legible(drawn(names, Axis(LONG), *groups, size=size))
-    assert_legible(drawn(Axis(LONG), names, *groups, size=size))
 
 
 def test_empty_layers_leave_only_the_axes():

@@ -6,11 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from statspec.problems import InputError
-from statspec.report.markdown import block, escape, inline
+from statspec.report.markdown import block, escape
 
 
 def test_prose_and_tables():
-    assert inline("*a* and [b](https://example.org)") == '<em>a</em> and <a href="https://example.org">b</a>'
+    assert (
+        block("*a* and [b](https://example.org)")
+        == '<p><em>a</em> and <a href="https://example.org">b</a></p>\n'
+    )
     assert "<th>x</th>" in block("| x |\n|---|\n| 1 |")
 
 
@@ -32,7 +35,7 @@ def test_nothing_runs_fetches_or_joins_the_outline(text):
 
 @pytest.mark.parametrize("text", ["from $5 to $10", "$5-$10", "5$ or 6$", "(c) costs $3"])
 def test_prices_stay_text(text):
-    assert inline(text) == text
+    assert block(text) == f"<p>{text}</p>\n"
 
 
 @given(st.text(st.characters(min_codepoint=33, max_codepoint=126), min_size=1))
@@ -44,20 +47,20 @@ def test_an_escaped_value_stays_text(value):
 
 
 def test_an_escaped_value_can_stand_in_mathematics():
-    assert inline(f"$b = {escape('1,234.5%')}$") == inline(r"$b = 1{,}234.5\%$")
+    assert block(f"$b = {escape('1,234.5%')}$") == block(r"$b = 1{,}234.5\%$")
 
 
 def test_mathematics_is_svg_with_a_text_alternative():
-    page = inline(r"$\hat\beta_1 < 0$")
+    page = block(r"$\hat\beta_1 < 0$")
     assert r'aria-label="\hat\beta_1 &lt; 0"' in page
     assert "vertical-align:-0." in page
     assert " id=" not in page
     assert "display:block" in block(r"$$\frac{1}{\text{a < b & c}}$$")
-    assert inline(r"$\hat\beta_1 < 0$") == page
+    assert block(r"$\hat\beta_1 < 0$") == page
 
 
 def test_a_colour_cannot_be_a_url():
-    assert 'fill="url' not in inline(r"$\color{url(a.svg)}{x}$")
+    assert 'fill="url' not in block(r"$\color{url(a.svg)}{x}$")
 
 
 @pytest.mark.parametrize(

@@ -46,9 +46,7 @@ def test_no_file_is_read_and_nothing_is_said(tmp_path, capfd):
 
 def test_without_pango_the_error_is_one_line_that_installs_it(tmp_path):
     (tmp_path / "weasyprint.py").write_text("print('a banner'); raise OSError")
-    script = (
-        "from statspec.report.pdf import *\ntry: to_pdf('')\nexcept PdfUnavailable as error: print(error)"
-    )
+    script = "from statspec.report.pdf import *\ntry: to_pdf('')\nexcept InputError as error: print(error)"
     run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     [line] = run.stdout.splitlines()
     assert "pango" in line.partition("Install it with: ")[2]

@@ -1,13 +1,10 @@
 """Intervals, tests, ANOVA, comparison and prediction, for any Fit and Covariance."""
 
 from statspec.inference.anova import Anova, AnovaRow, marginal_anova, sequential_anova
-from statspec.inference.comparison import leave_one_out_rmse, nested_test, nesting
+from statspec.inference.comparison import leave_one_out_rmse, nesting
 from statspec.inference.distributions import (
     Curve,
-    chi_squared_curve,
     critical_value,
-    f_curve,
-    t_curve,
     t_p_value,
 )
 from statspec.inference.estimates import (
@@ -50,25 +47,21 @@ __all__ = [
     "Prediction",
     "Quartiles",
     "Restriction",
-    "chi_squared_curve",
     "coefficients",
     "combination",
     "critical_value",
     "dispersion_test",
-    "f_curve",
     "fitted_alone",
     "keyed_intervals",
     "leave_one_out_rmse",
     "level_name",
     "likelihood_ratio_test",
     "marginal_anova",
-    "nested_test",
     "nesting",
     "predict",
     "quartiles",
     "sequential_anova",
     "summarize",
-    "t_curve",
     "t_p_value",
     "uses_likelihood",
     "wald_test",

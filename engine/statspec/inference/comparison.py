@@ -3,9 +3,7 @@
 import numpy as np
 
 from statspec.arrays import Floats
-from statspec.inference.estimates import uses_likelihood
-from statspec.inference.joint import ChiSquaredTest, JointTest, wald_test
-from statspec.models import Covariance, Fit, Restriction
+from statspec.models import Fit, Restriction
 from statspec.models.algebra import complement, squared_lengths, summed
 from statspec.models.fit import or_constant
 
@@ -33,16 +31,6 @@ def nesting(small: Fit, large: Fit) -> Restriction | None:
         return None
     fixed = complement(inside[:, :-1]).T
     return Restriction(fixed @ large.r, fixed @ inside[:, -1])
-
-
-def nested_test(small: Fit, large: Fit, covariance: Covariance) -> JointTest | None:
-    """The F, likelihood-ratio or robust Wald test, by the large model's covariance; None unless nested."""
-    restriction = nesting(small, large)
-    if restriction is None:
-        return None
-    if uses_likelihood(covariance):
-        return ChiSquaredTest.of(max(small.deviance - large.deviance, 0.0), restriction.df)
-    return wald_test(large, covariance, restriction)
 
 
 def leave_one_out_rmse(fit: Fit) -> float:

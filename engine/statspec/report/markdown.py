@@ -31,12 +31,8 @@ def block(text: str) -> Markup:
     return Markup(_parser().render(text).translate(_AS_HTML))
 
 
-def inline(text: str) -> Markup:
-    return Markup(_parser().renderInline(text).translate(_AS_HTML))
-
-
 def escape(text: str) -> str:
-    """A value that `block` and `inline` will show as it is, in prose, code or mathematics."""
+    """A value that `block` will show as it is, in prose, code or mathematics."""
     return " ".join(text.split()).translate(_HIDE)
 
 

@@ -64,7 +64,7 @@ class Page:
 
     def steps(self, run: Run, depth: int) -> Markup:
         """The worked intervals wait until the model's tables have all been shown."""
-        parts = [(name, result) for name, result in run.steps.items()]
+        parts = list(run.steps.items())
         if "coefficients" in run.steps:
             after = list(run.steps).index("anova" if "anova" in run.steps else "coefficients")
             parts.insert(after + 1, ("intervals", run.steps["coefficients"]))

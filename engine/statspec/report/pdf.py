@@ -12,6 +12,7 @@ from contextlib import ExitStack, contextmanager, redirect_stdout
 from functools import cache
 from typing import Any
 
+from statspec.problems import InputError
 from statspec.report.assets import FONT_FACES, font_css, font_file
 
 _INSTALL_PANGO = {
@@ -23,14 +24,10 @@ _INSTALL_PANGO = {
 }
 
 
-class PdfUnavailable(Exception):
-    """Pango is missing. The message says how to install it."""
-
-
 def to_pdf(html: str) -> bytes:
     """The same bytes for the same page. Nothing is fetched but `data:` URLs."""
     if obstacle := pdf_obstacle():
-        raise PdfUnavailable(obstacle)
+        raise InputError(obstacle)
     from weasyprint import HTML
     from weasyprint.urls import URLFetcher, URLFetcherResponse
 

@@ -24,7 +24,7 @@ _COUNTS_AT_ONCE = 2**18  # few enough to stay in the cache
 
 
 def generator(seed: int, *names: str | int) -> np.random.Generator:
-    """The stream that belongs to this seed and these names, such as a step's or a student's."""
+    """The stream that belongs to this seed and these names, such as a step and a block of it."""
     digest = sha256("\0".join(map(str, (seed % 2**32, *names))).encode()).digest()
     return np.random.Generator(np.random.SFC64(int.from_bytes(digest)))
 

@@ -38,6 +38,6 @@ def bin_edges(low: float, high: float, count: int) -> Floats:
     return np.linspace(low, high, int(np.clip(1.3 * np.sqrt(count), FEWEST_BINS, MOST_BINS)) + 1)
 
 
-def histogram(values: Floats, edges: Floats, tone: Tone = "data", label: str = "") -> Bars:
+def histogram(values: Floats, edges: Floats, tone: Tone = "data") -> Bars:
     heights, _ = np.histogram(values, len(edges) - 1, (edges[0], edges[-1]))
-    return Bars(edges, heights, tone=tone, label=label)
+    return Bars(edges, heights, tone=tone)

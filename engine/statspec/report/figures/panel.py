@@ -21,7 +21,6 @@ _EDGE = 5  # above the frame and to its right
 _TICK, _TICK_PAD = 2.5, 2.5
 _USUAL_DEPTH = 19  # of y tick labels, so that neighbouring panels' frames line up
 _TITLE_LEADING, _TITLE_PAD = 11, 3
-_ROW, _TALLEST = 12, 560  # a y axis of categories grows to give each a row
 _SLANT = 45
 
 
@@ -48,7 +47,6 @@ def draw_panels(plots: Sequence[Plot]) -> list[str]:
 
 def _panel(plot: Plot) -> str:
     width, height = SIZES[plot.size]
-    height = min(max(height, _ROW * len(plot.y.categories) + 40), _TALLEST)
     extents = [extent(layer) for layer in plot.layers]
     x_span = span_of(plot.x, (values for xs, _ in extents for values in xs))
     grounded = any(isinstance(layer, Bars) for layer in plot.layers)
@@ -57,16 +55,15 @@ def _panel(plot: Plot) -> str:
     legend = legend_rows(plot.layers, width - 2 * _EDGE)
     top, right = height - _EDGE - LEADING * len(legend), width - _EDGE
     # Each axis's labels depend on the room that the other's leave, so the y axis is fitted twice.
-    left = _y_labels(plot.y, y_span, top - 30, width).margin
+    left = _y_labels(plot.y, y_span, top - 30).margin
     x_labels = _x_labels(plot.x, x_span, left, right, height)
-    y_labels = _y_labels(plot.y, y_span, top - x_labels.margin, width)
+    y_labels = _y_labels(plot.y, y_span, top - x_labels.margin)
     if y_labels.margin > left:
         left = y_labels.margin
         x_labels = _x_labels(plot.x, x_span, left, right, height)
 
     canvas = Canvas(width, height)
-    upward = y_span[::-1] if plot.y.categories else y_span
-    frame = Frame(canvas, Scale(*x_span, left, right), Scale(*upward, x_labels.margin, top))
+    frame = Frame(canvas, Scale(*x_span, left, right), Scale(*y_span, x_labels.margin, top))
     for layer in sorted(plot.layers, key=lambda layer: isinstance(layer, Flagged)):
         draw_layer(frame, layer)
     _draw_axes(frame, x_labels, y_labels)
@@ -103,15 +100,11 @@ def _x_labels(axis: Axis, span: Span, left: float, right: float, height: float) 
     return Labels(ticks.values, [[text] for text in texts], depth, title, slanted=True)
 
 
-def _y_labels(axis: Axis, span: Span, length: float, width: float) -> Labels:
-    if axis.categories and axis.ticks:
-        ticks = thinned(axis.categories, length, SMALL_TYPE + 1)
-        most = 2 if length / len(ticks.values) > 2 * LEADING + 2 else 1
-    else:
-        ticks, most = ticks_of(axis, span, length, across=False), 1
-    lines = [lettering.fitted(text, 0.4 * width if axis.categories else width, most) for text in ticks.texts]
-    depth = max((max(_USUAL_DEPTH, lettering.width(line)) for label in lines for line in label), default=0)
-    return Labels(ticks.values, lines, depth, _title(axis, ticks.factor, length + _EDGE))
+def _y_labels(axis: Axis, span: Span, length: float) -> Labels:
+    ticks = ticks_of(axis, span, length, across=False)
+    depth = max((max(_USUAL_DEPTH, lettering.width(text)) for text in ticks.texts), default=0)
+    title = _title(axis, ticks.factor, length + _EDGE)
+    return Labels(ticks.values, [[text] for text in ticks.texts], depth, title)
 
 
 def _draw_axes(frame: Frame, x_labels: Labels, y_labels: Labels) -> None:
@@ -130,11 +123,8 @@ def _draw_axes(frame: Frame, x_labels: Labels, y_labels: Labels) -> None:
             else:
                 on_canvas = min(x, right + _EDGE - lettering.width(line) / 2 - 0.5)
                 canvas.write(on_canvas, bottom - away - 6 - row * LEADING, line)
-    for y, label in zip(ys, y_labels.lines, strict=True):
-        for row, line in enumerate(label):
-            canvas.write(
-                left - away, y - SMALL_TYPE / 3 + ((len(label) - 1) / 2 - row) * LEADING, line, "right"
-            )
+    for y, (line,) in zip(ys, y_labels.lines, strict=True):
+        canvas.write(left - away, y - SMALL_TYPE / 3, line, "right")
     for row, line in enumerate(reversed(x_labels.title)):
         canvas.write((left + right) / 2, 3 + row * _TITLE_LEADING, line, size=TITLE_TYPE)
     for row, line in enumerate(y_labels.title):

@@ -22,7 +22,7 @@ WHISKER_REACH = 1.5  # in interquartile ranges
 @dataclass(frozen=True)
 class Axis:
     label: str = ""
-    categories: tuple[str, ...] = ()  # at 0, 1, 2, ...; from the top down on a y axis
+    categories: tuple[str, ...] = ()  # at 0, 1, 2, ... along an x axis
     limits: tuple[float | None, float | None] | None = None  # an end that is None follows the data
     ticks: bool = True
     whole: bool = False  # ticks at whole numbers only
@@ -128,7 +128,7 @@ class Plot:
     size: Size = "half"
 
 
-def scatter(x: ArrayLike, y: ArrayLike, tone: Tone = "data", label: str = "") -> Points | Cloud:
+def scatter(x: ArrayLike, y: ArrayLike) -> Points | Cloud:
     """The points themselves, or their counts on a grid if they are many. A lone point stays visible."""
     xs, ys = np.asarray(x, float), np.asarray(y, float)
     if len(xs) > MOST_POINTS and np.isfinite(ends := [xs.min(), xs.max(), ys.min(), ys.max()]).all():
@@ -137,21 +137,21 @@ def scatter(x: ArrayLike, y: ArrayLike, tone: Tone = "data", label: str = "") ->
         for block in spans(len(xs), _BLOCK):
             cells = _nearest(ys[block], y_grid) * GRID_COLUMNS + _nearest(xs[block], x_grid)
             counts += np.bincount(cells, minlength=len(counts))
-        return Cloud(x_grid, y_grid, counts.reshape(GRID_ROWS, GRID_COLUMNS), tone=tone, label=label)
+        return Cloud(x_grid, y_grid, counts.reshape(GRID_ROWS, GRID_COLUMNS))
     finite = np.isfinite(xs) & np.isfinite(ys)
     if finite.all():
-        return Points(xs, ys, tone=tone, label=label)
-    return scatter(xs[finite], ys[finite], tone, label)
+        return Points(xs, ys)
+    return scatter(xs[finite], ys[finite])
 
 
-def boxes(values: ArrayLike, codes: ArrayLike, count: int, tone: Tone = "data", label: str = "") -> Boxes:
+def boxes(values: ArrayLike, codes: ArrayLike, count: int) -> Boxes:
     """Tukey's box for each of the groups 0 to `count - 1` that has values."""
     numbers, groups = np.asarray(values, float), np.asarray(codes)
     kept = np.isfinite(numbers) & (groups >= 0)
     numbers, groups = numbers[kept], groups[kept].astype(np.min_scalar_type(count))  # small, for a radix sort
     grouped = np.split(numbers[np.argsort(groups, kind="stable")], np.cumsum(np.bincount(groups))[:-1])
     summaries = tuple(_box(code, np.sort(group)) for code, group in enumerate(grouped) if len(group))
-    return Boxes(summaries, tone=tone, label=label)
+    return Boxes(summaries)
 
 
 def _box(position: int, ordered: Floats) -> Box:
