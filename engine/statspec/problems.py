@@ -1,6 +1,6 @@
 """What statspec tells a user: problems that stop a build, and notices that a reader must know."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -68,14 +68,26 @@ class Problems:
 
 def listing(items: Iterable[object], last: str = "and", most: int = 8) -> str:
     """Items as prose: "a, b and c", or "a, b and 7 more" past `most`."""
-    words = [str(item) for item in items]
+    words = list(items)
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
-    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(map(str, words[:-1])), *map(str, words[-1:])]))
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def rows_named(numbers: Collection[object], most: int = 8) -> str:
+    return f"row{'s' * (len(numbers) != 1)} {listing(numbers, most=most)}"
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def quoted(text: str) -> str:
+    return f'"{shortened(text)}"'
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
@@ -83,5 +95,5 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     by_folded = {choice.casefold(): choice for choice in choices}
     if near := get_close_matches(word.casefold()[:200], by_folded, n=1):
         return f' Did you mean "{by_folded[near[0]]}"?'
-    quoted = [f'"{choice}"' for choice in by_folded.values()]
-    return f" Choose from {listing(quoted, 'or', most=12)}." if quoted else ""
+    offered = [f'"{choice}"' for choice in by_folded.values()]
+    return f" Choose from {listing(offered, 'or', most=12)}." if offered else ""

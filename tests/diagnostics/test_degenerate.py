@@ -27,7 +27,7 @@ FITS = {
 @pytest.mark.parametrize("name", FITS)
 def test_every_p_value_is_a_probability_or_withheld(name):
     fit = FITS[name]()
-    terms = [(j,) for j in range(fit.intercept, fit.p)]
+    terms = [(j,) for j in fit.slopes]
     tests = [diagnostics.breusch_pagan(fit)]
     for covariance in classical(fit), sandwich(fit, "HC3"), clustered(fit, np.arange(fit.n) % 2):
         table = inference.coefficients(fit, covariance, [0.95])

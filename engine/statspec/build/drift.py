@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from statspec.build.targets import readable
-from statspec.problems import InputError
+from statspec.problems import InputError, shortened
 
 RELATIVE = 1e-6
 NOISE = 1e-9  # of its scale, for a number that is zero but for rounding
@@ -103,4 +103,4 @@ def _brief(value: Any) -> str:
     if value is _ABSENT:
         return "absent"
     text = f"{value:.10g}" if isinstance(value, float) else json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= 60 else f"{text[:57]}..."
+    return shortened(text)

@@ -1,4 +1,4 @@
-"""The text of cells and names: tidied, quoted for messages, and kept once for each distinct value."""
+"""The text of cells and names: tidied, and kept once for each distinct value."""
 
 import re
 import unicodedata
@@ -22,10 +22,6 @@ def tidy(text: str) -> str:
         text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", unicodedata.normalize("NFC", text)))
         text = _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
     return text.strip()
-
-
-def quoted(text: str) -> str:
-    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
 
 
 def is_placeholder(text: str) -> bool:

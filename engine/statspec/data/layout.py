@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from statspec.data.cells import is_placeholder, quoted, tidy
+from statspec.data.cells import is_placeholder, tidy
 from statspec.data.names import column_names
 from statspec.data.numbers import decimal_mark, is_numeric, mostly_numeric
 from statspec.data.request import Request
-from statspec.problems import InputError, Notice, Problem, counted, listing
+from statspec.problems import InputError, Notice, Problem, counted, listing, quoted
 
 SPACES = " "
 SAMPLE_ROWS = 200

@@ -7,18 +7,22 @@ import numpy as np
 import pandas as pd
 
 from statspec.arrays import Integers
-from statspec.data.cells import labels_of, quoted, tidy
+from statspec.data.cells import labels_of, tidy
 from statspec.data.numbers import parse_number
 from statspec.data.table import TRUTHS
 from statspec.formula import quote_name
-from statspec.problems import InputError, Problem, at, listing, suggestion
+from statspec.problems import InputError, Problem, at, listing, quoted, suggestion
 from statspec.spec import VariableSpec
 
 
 def find_level(text: str, levels: Sequence[str], name: str) -> str:
     if (level := _level(text, levels)) is None:
-        raise InputError(f"{quoted(name)} has no level {quoted(text)}.{suggestion(text, levels)}")
+        raise InputError(_no_level(text, levels, name))
     return level
+
+
+def _no_level(text: str, levels: Sequence[str], name: str) -> str:
+    return f"{quoted(name)} has no level {quoted(text)}.{suggestion(text, levels)}"
 
 
 def _level(text: str, levels: Sequence[str]) -> str | None:
@@ -38,10 +42,7 @@ def arrange_levels(column: pd.Series, name: str, variable: VariableSpec, row_num
         if outside.any():
             others = list(dict.fromkeys(column[outside]))
             problems = [
-                Problem(
-                    f"{quoted(name)} has no level {quoted(text)}.{suggestion(text, others)}",
-                    ("variables", name, "levels", place),
-                )
+                Problem(_no_level(text, others, name), ("variables", name, "levels", place))
                 for place, text in enumerate(variable.levels)
                 if _level(text, levels) is None
             ]

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from statspec import limits
-from statspec.data.cells import quoted, tidy
-from statspec.problems import InputError, listing, suggestion
+from statspec.data.cells import tidy
+from statspec.problems import InputError, listing, quoted, suggestion
 
 ROW_NAMES = "...1"
 _NUMBERED = re.compile(r"(.*)\.\.\.(\d+)")

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from statspec.data.cells import from_codes, labels_of, quoted, tidy
+from statspec.data.cells import from_codes, labels_of, tidy
 from statspec.data.dates import date_readings
 from statspec.data.levels import find_level
 from statspec.data.numbers import parse_number
 from statspec.data.table import TRUTHS, kind_of
 from statspec.formula import Columns, Expression, Memory, Scope, evaluate
-from statspec.problems import InputError
+from statspec.problems import InputError, quoted
 
 
 @dataclass(frozen=True)

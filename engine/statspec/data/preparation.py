@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from statspec.data.cells import as_text, labels_of, quoted, tidy
+from statspec.data.cells import as_text, labels_of, tidy
 from statspec.data.dataset import Dataset
 from statspec.data.levels import arrange_levels, check_spellings
 from statspec.data.names import ROW_NAMES, find_name, folded, is_unnamed
@@ -15,7 +15,7 @@ from statspec.data.table import Table, kind_of
 from statspec.data.totals import drop_partial_totals, settle_totals
 from statspec.data.uses import Uses
 from statspec.formula import Expression, Formula, Scope, columns_used, parse_expression, quote_name
-from statspec.problems import InputError, Key, Problems, counted
+from statspec.problems import InputError, Key, Problems, counted, quoted
 from statspec.spec import Spec, VariableSpec
 
 _CONVERSIONS = {"category": "factor", "number": "as.numeric", "date": "as.Date"}

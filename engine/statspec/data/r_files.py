@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from statspec import limits
-from statspec.data.cells import from_codes, quoted, tidy
+from statspec.data.cells import from_codes, tidy
 from statspec.data.frames import ValueLabels, table_from_frame, with_labels
 from statspec.data.request import Request
 from statspec.data.source import Source
 from statspec.data.table import Table
-from statspec.problems import InputError, Problem, listing, suggestion
+from statspec.problems import InputError, Problem, listing, quoted, suggestion
 
 Attributes = Mapping[str, Any]
 

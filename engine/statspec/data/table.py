@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from statspec.arrays import Flags
-from statspec.data.cells import as_text, cell_text, is_placeholder, labels_of, per_row, quoted, relabel, tidy
+from statspec.data.cells import as_text, cell_text, is_placeholder, labels_of, per_row, relabel, tidy
 from statspec.data.dates import date_readings, resembles_a_date
 from statspec.data.names import ROW_NAMES, find_name, is_unnamed
 from statspec.data.numbers import MARKS, is_numeric, marks_fitting, parse_number, without_signs
 from statspec.formula import quote_name, sort_levels
-from statspec.problems import InputError, Notice, counted, listing
+from statspec.problems import InputError, Notice, counted, listing, quoted
 
 LAST_ROWS = 10
 TRUTHS = {"TRUE": True, "True": True, "true": True, "FALSE": False, "False": False, "false": False}

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from statspec.arrays import Floats
-from statspec.data.cells import cell_text, quoted
+from statspec.data.cells import cell_text
 from statspec.data.dataset import Dataset
 from statspec.data.table import Table, kind_of
 from statspec.formula import quote_name
-from statspec.problems import InputError, Problem, counted
+from statspec.problems import InputError, Problem, counted, quoted
 from statspec.spec import Spec, as_yaml
 
 _CODE = "totals_row"

@@ -13,12 +13,13 @@ import numpy as np
 import pandas as pd
 
 from statspec import limits
-from statspec.data.cells import as_text, cell_text, quoted, tidy
+from statspec.data.cells import as_text, cell_text, tidy
 from statspec.data.layout import SAMPLE_ROWS, Row, find_layout, notes_notices, without_notes
+from statspec.data.names import folded
 from statspec.data.request import Request
 from statspec.data.source import CHUNK_BYTES, Source
 from statspec.data.table import LAST_ROWS, Table
-from statspec.problems import InputError, Problem, suggestion
+from statspec.problems import InputError, Problem, quoted, suggestion
 
 _FAR_COLUMN = re.compile(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>')
 _FAR_ROW = re.compile(rb'<c r="[A-Z]+(\d{4,})"[^>/]*>')
@@ -100,7 +101,7 @@ def _chunks(archive: zipfile.ZipFile, parts: Sequence[str]) -> Iterator[bytes]:
 def _chosen(names: list[str], sheet: str | None, file: str) -> list[str]:
     if sheet is None:
         return names
-    if named := [name for name in names if tidy(name).casefold() == tidy(sheet).casefold()]:
+    if named := [name for name in names if folded(name) == folded(sheet)]:
         return named[:1]
     if sheet.isdecimal() and 1 <= int(sheet) <= len(names):
         return [names[int(sheet) - 1]]

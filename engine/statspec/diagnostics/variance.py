@@ -21,7 +21,7 @@ def breusch_pagan(fit: Fit) -> ChiSquaredTest:
     means = (1 / fit.row_scale) @ fit.q / fit.n
 
     def products(rows: slice) -> Floats:
-        centred = fit.q[rows] / fit.row_scale[rows, None] - means
+        centred = fit.basis(rows) - means
         return np.vstack([excess[rows] @ centred / size, centred.T @ centred])
 
     totals = summed(products, fit.q.shape)

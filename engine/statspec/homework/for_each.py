@@ -3,7 +3,6 @@
 import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from statspec.arrays import Integers
 from statspec.data import Dataset, Source, read_table
 from statspec.data.cells import as_text, labels_of
 from statspec.homework.names import flaw_in, folded
-from statspec.problems import InputError, Notice, Problem, at, counted
+from statspec.problems import InputError, Problem, at, counted
 from statspec.spec import DataSpec, ForEach, as_yaml
 
 ANSWERS = "answers.csv"
@@ -38,8 +37,9 @@ def groups(dataset: Dataset, column: str) -> dict[str, Integers]:
 def noting_ungrouped(dataset: Dataset, column: str) -> Dataset:
     if not (count := int(dataset.column(column).isna().sum())):
         return dataset
-    notice = Notice("no_group", f"No group's report includes the {counted(count, 'row')} with no {column}.")
-    return replace(dataset, notices=(*dataset.notices, notice))
+    return dataset.with_notice(
+        "no_group", f"No group's report includes the {counted(count, 'row')} with no {column}."
+    )
 
 
 def students(dataset: Dataset, for_each: ForEach, seed: int, roster: Source) -> dict[str, Integers]:

@@ -18,8 +18,7 @@ def nesting(small: Fit, large: Fit) -> Restriction | None:
 
     def columns(rows: slice) -> Floats:
         """The small model's basis and its offset, weighted as the large model's q is."""
-        basis = small.q[rows] / small.row_scale[rows, None]
-        return np.column_stack([basis, shift[rows]]) * large.row_scale[rows, None]
+        return np.column_stack([small.basis(rows), shift[rows]]) * large.row_scale[rows, None]
 
     def squares(rows: slice) -> Floats:
         whole = columns(rows)

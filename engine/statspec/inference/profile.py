@@ -70,7 +70,7 @@ def _rise_and_score(fit: Fit, moves: Floats) -> tuple[Floats, Floats]:
     """The rise in deviance, and the score, at each column's displacement from the estimate."""
 
     def part(rows: slice) -> Floats:
-        y, weights, basis = fit.y[rows], fit.prior_weights[rows], fit.q[rows].T / fit.row_scale[rows]
+        y, weights, basis = fit.y[rows], fit.prior_weights[rows], fit.basis(rows).T
         eta = fit.linear_predictor[rows] + moves.T @ basis
         score = (y - fit.family.inverse_link(eta)) @ (basis * weights).T
         return np.column_stack([fit.family.unit_deviance(y, eta) @ weights, score])

@@ -48,7 +48,7 @@ class GlmSummary(FitSummary):
 
 
 def summarize(fit: Fit, covariance: Covariance) -> LeastSquaresSummary | GlmSummary:
-    slopes = Restriction.on(range(fit.intercept, fit.p), fit.p)
+    slopes = Restriction.on(fit.slopes, fit.p)
     has_f = slopes.df and (covariance.robust or not fit.family.is_glm)
     f = wald_test(fit, covariance, slopes) if has_f else None
     common = (

@@ -47,6 +47,11 @@ class Fit:
         return self.n - self.p
 
     @property
+    def slopes(self) -> range:
+        """The positions of all coefficients but the intercept."""
+        return range(self.intercept, self.p)
+
+    @property
     def perfect(self) -> bool:
         """Least squares left nothing but rounding error; its residuals are then exactly zero."""
         return not self.family.is_glm and self.deviance == 0
@@ -65,6 +70,10 @@ class Fit:
     def row_scale(self) -> Floats:
         """√W, also when it is 1 throughout."""
         return or_constant(self.root_weights, 1.0, self.n)
+
+    def basis(self, rows: slice) -> Floats:
+        """Some rows of the design in the q basis: q without its weights."""
+        return self.q[rows] / self.row_scale[rows, None]
 
     @property
     def effects(self) -> Floats:

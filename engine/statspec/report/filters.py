@@ -9,10 +9,9 @@ from jinja2 import pass_context
 from jinja2.runtime import Context
 
 from statspec.inference import Interval
-from statspec.problems import counted, listing
+from statspec.problems import counted, listing, rows_named
 from statspec.report import columns, numbers, wording
 from statspec.report.columns import Numeric
-from statspec.workflow.notices import rows_named
 
 
 def known(value: float | None) -> bool:
@@ -80,10 +79,6 @@ def _small(values: Sequence[float]) -> list[str]:
     return [numbers.number(value, 2) if is_tiny else numbers.fixed(value, 3) for value in values]
 
 
-def _data(value: float | None) -> str:
-    return numbers.plain(None if value is None else float(f"{value:.6g}"))
-
-
 def _shares(values: Iterable[float | None], reps: int) -> Numeric:
     """Doubled shares of the replicates. None of them is only a bound, never 0."""
     return Numeric(
@@ -97,7 +92,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "span": _span,
     "p": _p,
     "statistic": _statistic,
-    "data": _data,
+    "data": numbers.datum,
     "plain": numbers.plain,
     "fixed": numbers.fixed,
     "whole": "{:,.0f}".format,
@@ -125,6 +120,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "small": _column(lambda _, values: _small(values)),
     "thousandths": _column(lambda _, values: (numbers.fixed(value, 3) for value in values)),
     "wholes": _column(lambda _, values: map(numbers.count, values)),
-    "data_values": _column(lambda _, values: map(_data, values)),
+    "data_values": _column(lambda _, values: map(numbers.datum, values)),
 }
 TESTS: dict[str, Callable[..., bool]] = {"known": known}

@@ -33,6 +33,11 @@ def plain(x: float | None) -> str:
     return number(x, len(_decimal(x).normalize(_AS_BY_HAND).as_tuple().digits))
 
 
+def datum(x: float | None) -> str:
+    """A value of the data, or one computed from them: `plain`, to at most six digits."""
+    return plain(None if x is None else float(f"{x:.6g}"))
+
+
 def fixed(x: float | None, decimals: int) -> str:
     if x is None or not isfinite(x):
         return _not_finite(x)

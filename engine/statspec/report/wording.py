@@ -78,7 +78,7 @@ class Words:
         if isinstance(value, str):
             return value
         unit = singular(self.unit(name)) if value == 1 else self.unit(name)
-        return f"{numbers.plain(float(f'{value:.6g}'))} {unit}".strip()
+        return f"{numbers.datum(value)} {unit}".strip()
 
     def name(self, variable: Variable) -> str:
         """The column, if the variable is just that; else its expression."""
@@ -148,7 +148,7 @@ class Words:
     def value(is_date: bool, value: float) -> str:
         if is_date and math.isfinite(value):
             return str(np.datetime64(round(value), "D"))
-        return numbers.plain(float(f"{value:.6g}"))
+        return numbers.datum(value)
 
     def origin(self, variable: Variable) -> str:
         """The file's columns that a variable comes from."""

@@ -40,7 +40,7 @@ def derivatives(fit: Fit, counts: Counts, moves: Floats) -> tuple[Floats, Floats
     """Each resample's score (p × reps) and information (p × p × reps) after its move."""
     scores, information = np.zeros((fit.p, len(counts))), np.zeros((fit.p, fit.p, len(counts)))
     for rows in tiles(counts):
-        mu, design = means(fit, moves, rows), fit.q[rows] / fit.row_scale[rows, None]
+        mu, design = means(fit, moves, rows), fit.basis(rows)
         weights = counts[:, rows] * fit.prior_weights[rows]
         scores += design.T @ (weights * (fit.y[rows] - mu)).T
         weights *= fit.family.variance(mu)
@@ -76,4 +76,4 @@ def _predictor(fit: Fit, moves: Floats, rows: slice) -> Floats:
 
 
 def _change(fit: Fit, moves: Floats, rows: slice) -> Floats:
-    return moves @ (fit.q[rows].T / fit.row_scale[rows])
+    return moves @ fit.basis(rows).T

@@ -1,5 +1,6 @@
 """The textbooks' tests: shuffle a predictor or the response, and refit for the raw coefficient or F."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ from statspec.arrays import Floats, Integers
 from statspec.models import Fit, Restriction
 from statspec.models.algebra import RANK_TOLERANCE, column_lengths
 from statspec.resampling.batched import tiles
-from statspec.resampling.statistic import ZERO_VARIANCE, Statistic, StatisticName, tested_directions
+from statspec.resampling.statistic import ZERO_VARIANCE, Statistic, tested_directions
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +58,7 @@ def shuffled_predictor(fit: Fit, restriction: Restriction, predictor: Predictor 
             return coefficients
         return _f(fit, effects, pivots[:, -1] ** 2)
 
-    return Statistic(*_observed(fit, restriction), under, own[-1], _unit(fit, restriction))
+    return _statistic(fit, restriction, under, own[-1])
 
 
 def shuffled_response(fit: Fit, restriction: Restriction) -> Statistic:
@@ -72,20 +73,17 @@ def shuffled_response(fit: Fit, restriction: Restriction) -> Statistic:
         responses -= moves @ fit.q.T
         return _f(fit, moves @ directions, np.vecdot(responses, responses))
 
-    return Statistic(*_observed(fit, restriction), under, fit.y, _unit(fit, restriction))
+    return _statistic(fit, restriction, under, fit.y)
 
 
-def _observed(fit: Fit, restriction: Restriction) -> tuple[StatisticName, float]:
-    if restriction.df == 1:
-        return "coefficient", (restriction.matrix @ fit.coef).item()
-    _, distance = tested_directions(fit, restriction)
-    return "F", float(distance @ distance) / restriction.df / fit.dispersion
-
-
-def _unit(fit: Fit, restriction: Restriction) -> float:
+def _statistic(
+    fit: Fit, restriction: Restriction, under: Callable[[Integers], Floats], values: Floats
+) -> Statistic:
     if restriction.df > 1:
-        return 1.0
-    return float(column_lengths((restriction.matrix @ fit.r_inverse).T).item() * fit.dispersion**0.5)
+        _, distance = tested_directions(fit, restriction)
+        return Statistic("F", float(distance @ distance) / restriction.df / fit.dispersion, under, values)
+    std_error = float(column_lengths((restriction.matrix @ fit.r_inverse).T).item() * fit.dispersion**0.5)
+    return Statistic("coefficient", (restriction.matrix @ fit.coef).item(), under, values, unit=std_error)
 
 
 def _f(fit: Fit, effects: Floats, deviances: Floats) -> Floats:

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from statspec.problems import Key, Problem, listing, suggestion
+from statspec.problems import Key, Problem, listing, quoted, suggestion
 from statspec.spec.language import Spec
 from statspec.spec.options import SWITCH
 from statspec.spec.outline import holder, sections, steps_last
@@ -103,4 +103,4 @@ def _shape_wanted(key: Key, kind: str, given: Any) -> str:
 def _shown(given: Any) -> str:
     if isinstance(given, dict | list):
         return "a list" if isinstance(given, list) else "keys and values"
-    return f'"{given}"' if len(str(given)) <= 60 else f'"{str(given)[:57]}..."'
+    return quoted(str(given))

@@ -31,7 +31,7 @@ _NUMBER_SIGN = re.compile(r" +#\d| # \d+\W*$| # ?of\b", re.MULTILINE)
 _ESCAPE = re.compile(r"\\(?:t[a-zA-Z]|.)|\$+", re.DOTALL)
 
 
-def quoted(text: str) -> str:
+def _single_quoted(text: str) -> str:
     """Single quotes, inside which YAML gives no character a meaning."""
     return "'" + text.replace("'", "''") + "'"
 
@@ -50,7 +50,7 @@ def survives(text: str, bracket: str = "") -> bool:
 
 def as_yaml(text: str) -> str:
     """A line of text as the value of a key, in quotes only if it needs them."""
-    return text if survives(text) and text[0] not in "'\"|>" else quoted(text)
+    return text if survives(text) and text[0] not in "'\"|>" else _single_quoted(text)
 
 
 def meant(source: str, start: int, bracket: str) -> str:
@@ -72,13 +72,15 @@ def needs_quotes(index: int, text: str) -> Flaw:
     if re.fullmatch(r'".*\\.*"', text, re.DOTALL):
         inside = re.sub(r'\\(["\\])', r"\1", " ".join(text[1:-1].split()))
         cause = "YAML reads a backslash between double quotes as a special character"
-        return Flaw(index, f"{cause}. Use single quotes: {quoted(inside)}")
+        return Flaw(index, f"{cause}. Use single quotes: {_single_quoted(inside)}")
     if text[:1] in ("'", '"') and text.count(text[0]) == 1:
         return Flaw(index, f"this quote is never closed. End the text with {text[0]}")
     if re.fullmatch("'.*'", text):
-        return Flaw(index, f"an apostrophe between single quotes is written twice: {quoted(text[1:-1])}")
+        return Flaw(
+            index, f"an apostrophe between single quotes is written twice: {_single_quoted(text[1:-1])}"
+        )
     as_list = f" (or, for a list, write [{text}])" if re.fullmatch(r"[\w.:]+(, ?[\w.:]+)+", text) else ""
-    return Flaw(index, f"{_cause(text)}. Put the text in quotes: {quoted(text)}{as_list}")
+    return Flaw(index, f"{_cause(text)}. Put the text in quotes: {_single_quoted(text)}{as_list}")
 
 
 def _cause(text: str) -> str:

@@ -1,19 +1,14 @@
 """What a reader must know about a model before any step runs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
-from statspec.arrays import Integers
-from statspec.problems import Notice, counted, listing
+from statspec.problems import Notice, counted, listing, rows_named
 from statspec.workflow.model import Model
 
 FEW_CLUSTERS = 50
 MISSING_CODES = {sign * (10**digits - 1) for digits in range(2, 9) for sign in (-1, 1)}  # such as -999
-
-
-def rows_named(numbers: Integers | Sequence[int], most: int = 8) -> str:
-    return f"row{'s' * (len(numbers) != 1)} {listing(np.asarray(numbers).tolist(), most=most)}"
 
 
 def model_notices(model: Model) -> Iterator[Notice]:

@@ -9,7 +9,7 @@ from statspec.formula import Coefficient, Term
 from statspec.formula.hypothesis import equation_sides
 from statspec.workflow.meaning import Meaning, Setting, entangled, meaning_of
 from statspec.workflow.model import Model
-from statspec.workflow.task import columns_of
+from statspec.workflow.task import indices_of
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Target:
 
 def target_of(model: Model, found: Sequence[Term | Coefficient]) -> Target:
     design = model.design
-    indices = dict.fromkeys(index for each in found for index in columns_of(each))
+    indices = dict.fromkeys(indices_of(found))
     coefficients = tuple(design.coefficients[index] for index in indices)
     terms = tuple(term for term in design.terms if all(index in indices for index in term.indices))
     variables = list(dict.fromkeys(variable for term in terms for variable in term.variables))

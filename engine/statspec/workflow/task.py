@@ -1,6 +1,6 @@
 """What a step has to work with: its model, its levels and its draws."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
@@ -97,8 +97,9 @@ class Task:
         return self.draws if self.resample and not fit.perfect else None
 
 
-def columns_of(found: Term | Coefficient) -> tuple[int, ...]:
-    return found.indices if isinstance(found, Term) else (found.index,)
+def indices_of(found: Iterable[Term | Coefficient]) -> list[int]:
+    """The positions of their columns in the design."""
+    return [index for each in found for index in (each.indices if isinstance(each, Term) else [each.index])]
 
 
 def worked(items: Sequence[Item], named: bool) -> Sequence[Item]:

@@ -12,7 +12,7 @@ from statspec.spec import BootstrapOptions
 from statspec.workflow.reading import Reading, reading_of
 from statspec.workflow.storage import INLINE, UNSTORED
 from statspec.workflow.suitability import require_suitable
-from statspec.workflow.task import Task, columns_of, worked
+from statspec.workflow.task import Task, indices_of, worked
 
 TOO_MANY_DISCARDED = 0.05
 FEW_UNITS = 100
@@ -44,9 +44,9 @@ class BootstrapResult:
 def run(task: Task, options: BootstrapOptions) -> BootstrapResult | None:
     model, fit = task.model, task.model.fit
     named = task.find(options.terms, "bootstrap")
-    indices = list(dict.fromkeys(index for each in named for index in columns_of(each)))
+    indices = list(dict.fromkeys(indices_of(named)))
     if not options.terms:
-        indices = list(range(fit.intercept, fit.p)) or [0]
+        indices = list(fit.slopes) or [0]
     if not indices:
         return None
     require_suitable(task, "bootstrap", options.method)

@@ -19,7 +19,7 @@ from statspec.workflow.model import Model
 from statspec.workflow.reading import Reading, model_reading
 from statspec.workflow.scales import Rescaled
 from statspec.workflow.storage import INLINE, UNSTORED
-from statspec.workflow.task import ALL_WORKED, Task, columns_of, worked
+from statspec.workflow.task import ALL_WORKED, Task, indices_of, worked
 
 HEADLINES = 2
 
@@ -94,7 +94,7 @@ def _headlines(task: Task, estimates: list[Estimate]) -> set[int]:
     tested = [index for index, estimate in enumerate(estimates) if not np.isnan(estimate.statistic)]
     ranked = sorted(tested, key=lambda index: -round(abs(estimates[index].statistic), 6))
     best = list(islice(filter(is_plain, ranked), HEADLINES))
-    if (slopes := model.fit.p - model.fit.intercept) > ALL_WORKED:
+    if (slopes := len(model.fit.slopes)) > ALL_WORKED:
         return {index for index in best if estimates[index].p_value <= task.alpha / slopes}
     return {*best[:1], *(index for index in best if estimates[index].p_value <= task.alpha)}
 
@@ -103,10 +103,10 @@ def _chosen(task: Task, options: CoefficientOptions) -> set[int]:
     """The coefficients named here; else all of a few; else those that other steps name, or the first."""
     fit = task.model.fit
     if named := task.find(options.terms, "coefficients"):
-        return set(worked([index for each in named for index in columns_of(each)], named=True))
-    slopes = list(range(fit.intercept, fit.p))
+        return set(worked(indices_of(named), named=True))
+    slopes = list(fit.slopes)
     if len(slopes) > ALL_WORKED and (named := _named_elsewhere(task)):
-        slopes = [index for each in named for index in columns_of(each)]
+        slopes = indices_of(named)
     return {*worked(slopes, bool(named)), *range(fit.intercept)}
 
 

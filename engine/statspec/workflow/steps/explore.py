@@ -6,6 +6,7 @@ import numpy as np
 
 from statspec import inference
 from statspec.arrays import Floats
+from statspec.data.cells import cell_text
 from statspec.inference import Quartiles
 from statspec.parallel import in_order
 from statspec.problems import InputError, Problems
@@ -89,9 +90,7 @@ def _grouping(task: Task, name: str) -> Values:
     if column.dtype == "float64":
         column = column.astype("category").cat.rename_categories(lambda value: f"{value:.15g}")
     elif column.dtype.kind == "M":
-        column = column.astype("category").cat.rename_categories(
-            lambda date: str(date).removesuffix(" 00:00:00")
-        )
+        column = column.astype("category").cat.rename_categories(cell_text)
     return Values.of_column(task.data.resolve(name), column)
 
 

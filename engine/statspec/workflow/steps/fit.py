@@ -23,7 +23,7 @@ class FitResult:
 
 def run(task: Task, options: FitOptions) -> FitResult:
     model, fit = task.model, task.model.fit
-    slopes = Restriction.on(range(fit.intercept, fit.p), fit.p)
+    slopes = Restriction.on(fit.slopes, fit.p)
     return FitResult(
         inference.summarize(fit, model.covariance),
         model.spec.formula,

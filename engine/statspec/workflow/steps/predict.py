@@ -11,7 +11,7 @@ from statspec.inference import Intervals, Prediction
 from statspec.problems import InputError, Problems, listing
 from statspec.workflow import scales
 from statspec.workflow.fitting import row_weights
-from statspec.workflow.meaning import roots_of
+from statspec.workflow.meaning import columns_in, roots_of
 from statspec.workflow.model import Model
 from statspec.workflow.predictors import Values, used_values
 from statspec.workflow.storage import INLINE
@@ -69,7 +69,7 @@ def _predict(
         pi = scales.mapped(prediction.pi, undo) if prediction.pi else None
         original = OriginalScale(undo(prediction.estimate), scales.mapped(prediction.ci, undo), pi)
         robust_ci = robust_ci and scales.mapped(robust_ci, undo)
-    predictors = {column for variable in model.design.variables for column in variable.columns}
+    predictors = columns_in(model.design.variables)
     outside = [name for name, ends in ranges.items() if name in predictors and _is_outside(new, name, ends)]
     used = roots_of(model, model.design.columns) | set(model.design.columns)
     given = {name: text for key, text in row.items() if (name := model.data.resolve(key)) in used}
