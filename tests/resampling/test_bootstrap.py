@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from statspec.models import Aliased, Separated, clustered, sandwich
 from statspec.parallel import working_with
-from statspec.resampling import Draws, Unsuitable, bootstrap
+from statspec.resampling import Draws, bootstrap
 from statspec.resampling.jackknife import accelerations
 from statspec.resampling.r_stream import RStream
 from statspec.resampling.units import Clusters
@@ -165,16 +165,6 @@ def test_memory_grows_only_by_the_estimates_kept():
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] - peaks[0] < 3 * 8 * 90_000
-
-
-@pytest.mark.parametrize(
-    ("family", "method", "obstacle"),
-    [("gaussian", "residuals", "clusters"), ("poisson", "residuals", "glm"), ("logistic", "wild", "glm")],
-)
-def test_an_invalid_method_is_refused(family, method, obstacle):
-    with pytest.raises(Unsuitable) as refusal:
-        run(generated(family=family).fit(), Draws(9, 1), method, clusters=np.arange(40) % 5)
-    assert (refusal.value.method, refusal.value.obstacle) == (method, obstacle)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 from statspec.models import Restriction
 from statspec.parallel import working_with
-from statspec.resampling import Draws, Predictor, Unsuitable, null_tests
+from statspec.resampling import Draws, Predictor, null_tests
 from statspec.resampling.r_stream import RStream
 from tests.resampling.rates import rejection_rate
 from tests.resampling.samples import generated, with_intercept
@@ -155,13 +155,6 @@ def test_an_undefined_statistic_gives_no_result():
     data = generated()
     assert run(data.fit(y=data.X[:, 1]), [1]) is None
     assert run(data.fit(), [1, 2, 3], clusters=np.arange(40) % 3) is None
-
-
-@pytest.mark.parametrize(("family", "obstacle"), [("gaussian", "clusters"), ("poisson", "glm")])
-def test_shuffles_need_independent_rows_and_least_squares(family, obstacle):
-    with pytest.raises(Unsuitable) as refusal:
-        run(generated(family=family).fit(), [1], DRAWS, "shuffle", clusters=np.arange(40) % 5)
-    assert refusal.value.obstacle == obstacle
 
 
 @pytest.mark.parametrize(

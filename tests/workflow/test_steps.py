@@ -59,6 +59,21 @@ def test_a_named_term_applies_to_the_models_that_have_it():
     assert list(found["large"]["bootstrap"]["terms"]) == ["gb"]
 
 
+@pytest.mark.parametrize(
+    ("model", "step", "method", "words"),
+    [
+        ({"cluster": "g"}, "bootstrap", "residuals", 'clustered by "g"'),
+        ({"cluster": "g"}, "permutation", "shuffle", 'clustered by "g"'),
+        ({"family": "poisson"}, "bootstrap", "residuals", "this is a poisson model"),
+        ({"family": "poisson"}, "bootstrap", "wild", "this is a poisson model"),
+        ({"family": "poisson", "cluster": "g"}, "permutation", "shuffle", "this is a poisson model"),
+    ],
+)
+def test_a_method_that_ignores_the_design_is_refused(model, step, method, words):
+    with pytest.raises(SpecError, match=words):
+        run(FRAME, {"formula": "y ~ x"} | model, **{step: {"method": method}})
+
+
 def test_a_question_runs_only_its_steps_and_a_model_is_fitted_once(monkeypatch):
     fits, fit_model = [], models.fit_model
     monkeypatch.setattr(

@@ -6,7 +6,6 @@ from statspec.resampling.schemes import Resample
 from statspec.resampling.shuffles import Predictor
 from statspec.resampling.sizes import default_reps
 from statspec.resampling.streams import Draws, generator
-from statspec.resampling.suitability import Unsuitable, check_method
 from statspec.resampling.testing import NullTest, null_tests
 
 __all__ = [
@@ -18,9 +17,7 @@ __all__ = [
     "Replicate",
     "Resample",
     "RowUnderDraws",
-    "Unsuitable",
     "bootstrap",
-    "check_method",
     "default_reps",
     "generator",
     "null_tests",

@@ -13,7 +13,6 @@ from statspec.models.algebra import column_lengths
 from statspec.resampling.intervals import IntervalKind, interval_rule
 from statspec.resampling.schemes import Cases, FixedDesign, Resample, drawn_residuals, flipped_residuals
 from statspec.resampling.streams import Block, Draws
-from statspec.resampling.suitability import check_method
 from statspec.resampling.units import Units, units_of
 
 BootstrapMethod = Literal["cases", "residuals", "wild"]
@@ -64,8 +63,7 @@ def bootstrap(
     levels: Sequence[float],
     clusters: Integers | None = None,
 ) -> Bootstrap:
-    """Bootstrap the coefficients at `indices`. Raises Unsuitable."""
-    check_method(method, fit, clusters is not None)
+    """Bootstrap the coefficients at `indices`. The method must suit the family and the clusters."""
     units, chosen = units_of(fit.n, clusters), np.array(indices, dtype=np.intp)
     batch = _replicate(fit, units, chosen, draws, method, interval == "studentized")
     used = batch.shifts.shape[1]

@@ -14,7 +14,6 @@ from statspec.resampling.null_methods import NullMethod, RowUnderDraws, TestMeth
 from statspec.resampling.shuffles import Predictor
 from statspec.resampling.statistic import Statistic, StatisticName
 from statspec.resampling.streams import Block, Draws
-from statspec.resampling.suitability import check_method
 from statspec.resampling.units import units_of
 
 _DRAWS_SHOWN = 5
@@ -47,12 +46,11 @@ def null_tests(
     *,
     predictors: Sequence[Predictor | None] | None = None,
 ) -> list[NullTest | None]:
-    """Test each restriction on the same draws. Raises Unsuitable.
+    """Test each restriction on the same draws. A shuffle needs least squares and no clusters.
 
     There is no result where the observed statistic is undefined, or rests on a row of leverage 1.
     `predictors` says, for `shuffle`, what moves for each restriction.
     """
-    check_method(method, fit, clusters is not None)
     if fit.perfect:
         return [None] * len(restrictions)
     chosen = null_method(fit, method, units_of(fit.n, clusters))
