@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from statspec import limits
-from statspec.data import Source, read_table, source
+from statspec.data import Request, Source, read_table, source
 from statspec.parallel import working_with
 from statspec.problems import InputError
 from statspec.spec import DataSpec
@@ -113,7 +113,7 @@ def test_a_row_of_missing_values_is_not_blank():
 
 def test_a_single_column_of_names_is_not_split():
     table = read_table(
-        Source("t.csv", b"name\nAda Lovelace\nAlan Turing\nEmmy Noether\n"), DataSpec(path="t")
+        Source("t.csv", b"name\nAda Lovelace\nAlan Turing\nEmmy Noether\n"), Request(DataSpec(path="t"))
     )
     assert table.column("name").tolist() == ["Ada Lovelace", "Alan Turing", "Emmy Noether"]
 

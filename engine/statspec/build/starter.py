@@ -7,7 +7,7 @@ from pathlib import Path
 from statspec import workflow
 from statspec.build.guessing import Guess, guess_model
 from statspec.build.targets import SPEC_SUFFIXES, readable, target_for
-from statspec.data import Source, load_dataset, read_table
+from statspec.data import Request, Source, load_dataset, read_table
 from statspec.problems import InputError, listing
 from statspec.spec import DataSpec, SpecError, as_yaml, read_spec
 from statspec.spec.schema import json_schema
@@ -41,7 +41,7 @@ def write_starter(data: Path, formula: str | None) -> tuple[Path, Guess]:
     if os.path.lexists(path):
         raise InputError(f'"{path}" already exists, and new never overwrites. Move or delete it first.')
     source = Source(data.name, target_for(path, None).file(data.name))
-    table = read_table(source, DataSpec(path=data.name))
+    table = read_table(source, Request(DataSpec(path=data.name)))
     guess = guess_model(table, formula and " ".join(formula.split()))
     text = _spec_text(path.stem, data.name, guess, is_guess=not formula).encode(errors="replace")
     try:

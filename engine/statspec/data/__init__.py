@@ -1,10 +1,10 @@
 """From a data file to typed columns: read, derived, filtered, and numbered as in the file."""
 
 from statspec.data.dataset import Dataset
-from statspec.data.frames import table_from_frame
 from statspec.data.loading import load_dataset
 from statspec.data.reading import read_table
+from statspec.data.request import Request
 from statspec.data.source import Source
 from statspec.data.table import Table
 
-__all__ = ["Dataset", "Source", "Table", "load_dataset", "read_table", "table_from_frame"]
+__all__ = ["Dataset", "Request", "Source", "Table", "load_dataset", "read_table"]

@@ -11,15 +11,11 @@ from statspec.data.names import column_names
 from statspec.data.numbers import decimal_mark
 from statspec.data.request import Request, is_among
 from statspec.data.table import Table, in_level_order, last_rows
-from statspec.spec import DataSpec
 
 ValueLabels = Mapping[Any, str]
 
 
-def table_from_frame(
-    frame: pd.DataFrame, name: str, request: Request | None = None, form: str = "a data frame"
-) -> Table:
-    request = request or Request(DataSpec(path=name))
+def table_from_frame(frame: pd.DataFrame, name: str, request: Request, form: str = "a data frame") -> Table:
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     elif frame.index.nlevels == 1 and frame.index.inferred_type == "string":

@@ -35,13 +35,13 @@ def _read(spec: Spec, uses: Uses, data: Source | pd.DataFrame) -> tuple[Table, s
     categories = [name for name in kinds if kinds[name] == "category"] + list(filter(None, [spec.data.id]))
     numbers = [name for name in kinds if kinds[name] == "number"]
     everything = uses.has_dot or bool(spec.for_each and spec.for_each.roster)
+    request = Request(spec.data, uses.wanted, categories, everything, numbers)
     if isinstance(data, pd.DataFrame):
-        request = Request(spec.data, uses.wanted, categories, everything)
         table = table_from_frame(data, spec.data.path, request)
         return table, _hash_of_columns(table)
     with ThreadPoolExecutor(1) as pool:
         sha256 = pool.submit(lambda: data.sha256)
-        table = read_table(data, spec.data, uses.wanted, categories, everything, numbers)
+        table = read_table(data, request)
     if spec.data.sha256 not in (None, sha256.result()):
         message = f"{data.name} has the SHA-256 hash {data.sha256}. Restore the file, or update this hash."
         raise InputError(Problem(message, ("data", "sha256")))

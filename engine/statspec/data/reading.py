@@ -1,7 +1,6 @@
 """Which reader a file goes to. Its first bytes decide, since extensions often mislead."""
 
 import re
-from collections.abc import Collection
 
 from statspec.data.delimited import read_delimited
 from statspec.data.r_files import read_r
@@ -11,7 +10,6 @@ from statspec.data.stored import read_parquet, read_spss, read_stata
 from statspec.data.table import Table
 from statspec.data.workbook import read_workbook
 from statspec.problems import InputError
-from statspec.spec import DataSpec
 
 _READERS = {
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": read_workbook,
@@ -29,18 +27,10 @@ _NOT_TABLES = {
 }
 
 
-def read_table(
-    source: Source,
-    spec: DataSpec,
-    wanted: Collection[str] = (),
-    categories: Collection[str] = (),
-    everything: bool = True,
-    numbers: Collection[str] = (),
-) -> Table:
-    """The `wanted` columns, or `everything`. `categories` stay as written; `numbers` lose value labels."""
+def read_table(source: Source, request: Request) -> Table:
     start = next(source.chunks(512), b"")
     for magic, what in _NOT_TABLES.items():
         if re.match(magic, start):
             raise InputError(f"{source.name} is not a table that statspec reads: it is {what}.")
     read = next((reader for magic, reader in _READERS.items() if re.match(magic, start)), read_delimited)
-    return read(source, Request(spec, wanted, categories, everything, numbers))
+    return read(source, request)

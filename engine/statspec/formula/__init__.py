@@ -1,10 +1,10 @@
 """R's formulas and expressions: from text and columns to values and design matrices."""
 
 from statspec.formula.assembly import build_design, columns_used
-from statspec.formula.columns import Columns, sort_levels
+from statspec.formula.columns import Columns, name_rows, sort_levels
 from statspec.formula.design import Coefficient, Design, Part, Term
 from statspec.formula.evaluation import Memory, Scope, evaluate
-from statspec.formula.hypothesis import parse_hypothesis
+from statspec.formula.hypothesis import equation_sides, parse_hypothesis
 from statspec.formula.parsing import Expression, Formula, parse_expression, parse_formula
 from statspec.formula.spelling import number_text, quote_name
 from statspec.formula.variables import Variable
@@ -23,7 +23,9 @@ __all__ = [
     "Variable",
     "build_design",
     "columns_used",
+    "equation_sides",
     "evaluate",
+    "name_rows",
     "number_text",
     "parse_expression",
     "parse_formula",

@@ -8,7 +8,7 @@ import numpy as np
 
 from statspec import limits
 from statspec.arrays import Integers
-from statspec.data import Dataset, Source, read_table
+from statspec.data import Dataset, Request, Source, read_table
 from statspec.data.cells import as_text, labels_of
 from statspec.homework.names import flaw_in, folded
 from statspec.problems import InputError, Problem, at, counted
@@ -70,7 +70,7 @@ def sample_for(student: str, seed: int, rows: int, size: int) -> Integers:
 def _read_roster(roster: Source, column: str | None) -> list[str]:
     how = DataSpec(path=roster.name, missing=(), header_row=None if column else 1)
     column = column or _first_heading(roster, how)
-    table = read_table(roster, how, wanted=[column], categories=[column], everything=False)
+    table = read_table(roster, Request(how, wanted=[column], categories=[column], everything=False))
     for notice in table.notices:  # what was left out may be a student
         raise InputError(f"{roster.name} may hold only a header and students. {notice.message}")
     with at("for_each", "id"):
@@ -82,7 +82,7 @@ def _read_roster(roster: Source, column: str | None) -> list[str]:
 
 def _first_heading(roster: Source, how: DataSpec) -> str:
     """Nothing tells a login from a heading but its words, and a wrong guess would lose a student."""
-    heading = next(iter(read_table(roster, how).named), "")
+    heading = next(iter(read_table(roster, Request(how)).named), "")
     if not _HEADING.fullmatch(heading):
         raise InputError(
             f'{roster.name} starts with "{heading}", which may be a student. If so, add a header row such as '

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from statspec.arrays import Floats, Integers
-from statspec.inference.intervals import Intervals, keyed_intervals
+from statspec.inference import Intervals, keyed_intervals
 from statspec.models import Fit
 from statspec.models.algebra import column_lengths
 from statspec.resampling.intervals import IntervalKind, interval_rule

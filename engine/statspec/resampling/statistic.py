@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from statspec.arrays import Floats
-from statspec.models import Fit, Restriction
-from statspec.models.restriction import departure
+from statspec.models import Fit, Restriction, departure
 from statspec.resampling.batched import solve_each
 
 StatisticName = Literal["t", "Wald", "coefficient", "F", "score"]

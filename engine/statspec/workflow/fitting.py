@@ -6,10 +6,16 @@ import pandas as pd
 from statspec import models
 from statspec.arrays import Flags, Floats, Integers
 from statspec.data import Dataset
-from statspec.formula import Design, build_design, parse_expression, parse_formula
-from statspec.formula.columns import name_rows
-from statspec.formula.evaluation import Memory, Scope
-from statspec.formula.vectors import to_series
+from statspec.formula import (
+    Design,
+    Memory,
+    Scope,
+    build_design,
+    name_rows,
+    parse_expression,
+    parse_formula,
+    to_series,
+)
 from statspec.problems import InputError, Key, Problems, at, counted, listing
 from statspec.spec import ModelSpec
 from statspec.workflow.model import Model

@@ -7,8 +7,7 @@ from typing import Literal
 from statspec import inference, models
 from statspec.arrays import Flags, Floats, Integers
 from statspec.data import Dataset
-from statspec.formula import Design
-from statspec.formula.evaluation import Memory
+from statspec.formula import Design, Memory
 from statspec.models import Covariance, Fit
 from statspec.problems import Key
 from statspec.spec import ModelSpec

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from statspec.arrays import Floats
-from statspec.formula import Coefficient, Term
-from statspec.formula.hypothesis import equation_sides
+from statspec.formula import Coefficient, Term, equation_sides
 from statspec.workflow.meaning import Meaning, Setting, entangled, meaning_of
 from statspec.workflow.model import Model
 from statspec.workflow.task import indices_of
