@@ -46,12 +46,12 @@ def write_reports(plan: Plan, reports: Iterator[Report], *, order: Order, out: P
     written, kept = publish(out, place, files(), _inputs(plan, first, order))
     failed = [(report.name, problem) for report in done for problem in _failed_checks(spec, report, strict)]
     return Built(
-        spec.title or place.name,
-        place,
-        written,
-        kept,
-        done,
-        placed(plan.spec_file, failed, len(done)).mistakes,
+        title=spec.title or place.name,
+        place=place,
+        written=written,
+        kept=kept,
+        reports=done,
+        failed_checks=placed(plan.spec_file, failed, len(done)).mistakes,
     )
 
 

@@ -83,13 +83,10 @@ def _check_names(coefficients: Sequence[Coefficient]) -> None:
     name, count = Counter(coefficient.name for coefficient in coefficients).most_common(1)[0]
     if count > 1:
         terms = [c.term for c in coefficients if c.name == name and c.term]
-        raise (
-            terms[-1]
-            .variables[0]
-            .node.error(
-                f'{listing(term.label for term in terms)} would each give a coefficient named "{name}". '
-                "Wrap one of them in I(), or rename it."
-            )
+        node = terms[-1].variables[0].node
+        raise node.error(
+            f'{listing(term.label for term in terms)} would each give a coefficient named "{name}". '
+            "Wrap one of them in I(), or rename it."
         )
 
 

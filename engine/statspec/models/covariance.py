@@ -43,13 +43,8 @@ class Covariance:
         if groups is None:
             room = np.where(fit.unit_leverage, np.inf, (1 - fit.leverage) ** LEVERAGE_POWERS[self.kind])
             return gram(columns, fit.residuals / room) * (fit.n / spare if self.kind == "HC1" else 1)
-        totals = np.array(
-            list(
-                in_order(
-                    lambda j: np.bincount(groups, columns[:, j] * fit.residuals), range(columns.shape[1])
-                )
-            )
-        )
+        sums = in_order(lambda j: np.bincount(groups, columns[:, j] * fit.residuals), range(columns.shape[1]))
+        totals = np.array(list(sums))
         meat: Floats = totals @ totals.T * ((self.df + 1) / self.df * (fit.n - 1) / spare)
         return meat
 

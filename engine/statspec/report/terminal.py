@@ -31,4 +31,4 @@ def _table(run: Run) -> str:
     title = " ".join(task.model.spec.formula.split()) + (
         "" if errors == "classical" else f"  ({errors} errors)"
     )
-    return "\n".join([f"{task.model.name}: {title}" if len(task.everything) > 1 else title, *lines])
+    return "\n".join([f"{task.model.name}: {title}" if len(task.all_models) > 1 else title, *lines])

@@ -38,7 +38,17 @@ def _results(spec_file: SpecFile, data: Dataset, subject: Subject | None, resamp
         models = _fit_models(spec, data)
         every = tuple(models.values())
         top = Task(
-            spec, spec, (), data, every[0], every, models, spec.confidence, spec.alpha, resample, notices
+            spec=spec,
+            steps=spec,
+            key=(),
+            data=data,
+            model=every[0],
+            models=every,
+            all_models=models,
+            levels=spec.confidence,
+            alpha=spec.alpha,
+            resample=resample,
+            notices=notices,
         )
         tasks = {name: replace(top, model=model) for name, model in models.items()}
         for task in tasks.values():
@@ -73,7 +83,7 @@ def _fit_models(spec: Spec, data: Dataset) -> dict[str, Model]:
 
 
 def _question_task(top: Task, question: Question, index: int) -> Task:
-    models = (top.everything[question.model],) if question.model else top.models
+    models = (top.all_models[question.model],) if question.model else top.models
     return replace(
         top,
         steps=question,

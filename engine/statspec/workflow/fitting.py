@@ -41,7 +41,9 @@ def fit(name: str, key: Key, spec: ModelSpec, data: Dataset, only: Integers | No
         for flags in unfit.values():
             keep &= ~flags
         formula = parse_formula(spec.formula)
-        design = build_design(formula, data, data.dot_columns, keep, spec.family == "logistic")
+        design = build_design(
+            formula, data, data.dot_columns, keep, binary_response=spec.family == "logistic"
+        )
         _check_rows(design, data, spec)
     problems.raise_any()
 

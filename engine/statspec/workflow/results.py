@@ -35,7 +35,7 @@ class Run:
     steps: dict[str, Any]
 
     def about(self, model: str) -> "Run":
-        return replace(self, task=replace(self.task, model=self.task.everything[model]))
+        return replace(self, task=replace(self.task, model=self.task.all_models[model]))
 
 
 @dataclass(frozen=True)

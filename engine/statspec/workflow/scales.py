@@ -92,12 +92,12 @@ def rescaled(
     scale, transform = _scale(model, kind)
     widest = robust or interval
     return InContext(
-        scale,
-        transform(estimate),
-        _moved(interval, transform),
-        _moved(robust, transform) if robust else None,
-        interval.low <= 0 <= interval.high,
-        widest.low <= 0 <= widest.high,
+        scale=scale,
+        estimate=transform(estimate),
+        interval=_moved(interval, transform),
+        robust_interval=_moved(robust, transform) if robust else None,
+        includes_zero=interval.low <= 0 <= interval.high,
+        robust_includes_zero=widest.low <= 0 <= widest.high,
     )
 
 

@@ -32,7 +32,7 @@ class Task:
     data: Dataset
     model: Model
     models: tuple[Model, ...]  # all that the steps apply to
-    everything: dict[str, Model]
+    all_models: dict[str, Model]  # of the spec, by name
     levels: tuple[float, ...]
     alpha: float
     resample: bool

@@ -57,7 +57,16 @@ def judge(task: Task, model: Model, hypothesis: Hypothesis) -> Verdict:
     elif robust:
         second = robust.p_value
     outcome = _outcome(decisive.p_value, second, task.alpha, second_needed=model.basis == "cluster")
-    return Verdict(test, wald if ratio else None, ratio, robust, cluster_p_value, outcome, decisive, second)
+    return Verdict(
+        test=test,
+        wald=wald if ratio else None,
+        likelihood_ratio=ratio,
+        robust=robust,
+        cluster_p_value=cluster_p_value,
+        conclusion=outcome,
+        decisive=decisive,
+        second_p_value=second,
+    )
 
 
 def _wald(model: Model, covariance: Covariance, hypothesis: Hypothesis, levels: Sequence[float]) -> Test:

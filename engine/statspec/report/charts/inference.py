@@ -41,9 +41,8 @@ def test_curve(test: Test, alternative: Alternative) -> list[Panel]:
 
 
 def bootstrap(result: BootstrapResult, level: str) -> list[Panel]:
-    terms = [(name, term) for name, term in result.terms.items() if np.isfinite(term.summary.mean)][
-        :MOST_PANELS
-    ]
+    defined = [(name, term) for name, term in result.terms.items() if np.isfinite(term.summary.mean)]
+    terms = defined[:MOST_PANELS]
     panels = []
     for name, term in terms:
         interval = term.summary.ci[level]

@@ -72,15 +72,15 @@ def run(task: Task, options: BootstrapOptions) -> BootstrapResult | None:
         task.notice("discarded_resamples", _discarded(drawn, fit.family.is_glm, trustworthy))
     ends = {str(replicate.number): replicate.coef.tolist() for replicate in drawn.ends}
     return BootstrapResult(
-        options.method,
-        options.interval,
-        drawn.reps,
-        drawn.used,
-        trustworthy,
-        terms,
-        ends,
-        model.independent_units < FEW_UNITS,
-        drawn,
+        method=options.method,
+        interval=options.interval,
+        reps=drawn.reps,
+        used=drawn.used,
+        trustworthy=trustworthy,
+        terms=terms,
+        end_replicates=ends,
+        small_sample=model.independent_units < FEW_UNITS,
+        draws=drawn,
     )
 
 

@@ -64,17 +64,17 @@ def run(task: Task, options: CoefficientOptions) -> dict[str, CoefficientResult]
     alone, restored, headlines = _alone(model), _with_excluded(task), _headlines(task, decisive)
     return {
         coefficient.name: CoefficientResult(
-            table[index],
-            robust[index] if robust else None,
-            classical[index] if classical else None,
-            scales.as_ratio(model, decisive[index]),
-            alone.get(index),
-            restored.get(coefficient.name),
-            model_reading(task, coefficient) if index in chosen | headlines else None,
-            _margins(task, decisive[index]) if index in chosen else {},
-            decisive[index],
-            index in chosen,
-            index in headlines,
+            table=table[index],
+            robust=robust[index] if robust else None,
+            classical=classical[index] if classical else None,
+            ratio=scales.as_ratio(model, decisive[index]),
+            alone=alone.get(index),
+            with_excluded=restored.get(coefficient.name),
+            reading=model_reading(task, coefficient) if index in chosen | headlines else None,
+            margins=_margins(task, decisive[index]) if index in chosen else {},
+            decisive=decisive[index],
+            is_worked=index in chosen,
+            is_headline=index in headlines,
         )
         for index, coefficient in enumerate(model.design.coefficients)
     }
@@ -134,7 +134,7 @@ def _with_excluded(task: Task) -> dict[str, Moved]:
         return {}
     spec = model.spec.model_copy(update={"exclude": ()})
     try:
-        whole = next((other for other in task.everything.values() if other.spec == spec), None)
+        whole = next((other for other in task.all_models.values() if other.spec == spec), None)
         whole = whole or fitting.fit(model.name, model.key, spec, task.data)
     except InputError:  # the rows were excluded because the model cannot take them
         return {}

@@ -58,7 +58,7 @@ class CompareResult:
 
 
 def run(task: Task, options: tuple[str, ...]) -> CompareResult | None:
-    own = [task.everything[name] for name in options or task.everything]
+    own = [task.all_models[name] for name in options or task.all_models]
     if len(own) < 2:
         return None
     try:
@@ -92,13 +92,13 @@ def _ranked(group: list[Model]) -> Rivals:
     # Least squares' weights are part of its model. A GLM's multiply its log-likelihood.
     comparable = len(group) > 1 and (same_weights or not group[0].fit.family.is_glm)
     if not comparable or any(model.basis != "classical" or model.fit.perfect for model in group):
-        return Rivals(names, same_weights, False, None, None)
+        return Rivals(names, same_weights, identical=False, lowest_aic=None, lowest_bic=None)
     return Rivals(
-        names,
-        same_weights,
-        all(_same_fit(group[0], model) for model in group),
-        min(group, key=lambda model: model.fit.aic).name,
-        min(group, key=lambda model: model.fit.bic).name,
+        models=names,
+        same_weights=same_weights,
+        identical=all(_same_fit(group[0], model) for model in group),
+        lowest_aic=min(group, key=lambda model: model.fit.aic).name,
+        lowest_bic=min(group, key=lambda model: model.fit.bic).name,
     )
 
 
@@ -130,13 +130,13 @@ def _score(model: Model, own: Model, lone: bool) -> Score:
     summary = inference.summarize(model.fit, model.classical)
     estimates = inference.coefficients(own.fit, own.decisive)
     return Score(
-        model.design.response.label,
-        model.fit.p,
-        np.nan if lone else summary.aic,
-        np.nan if lone else summary.bic,
-        summary.adj_r_squared if isinstance(summary, LeastSquaresSummary) else None,
-        model.fit.deviance,
-        inference.leave_one_out_rmse(model.fit),
-        own.fit.n,
-        dict(zip(own.design.names, estimates, strict=True)),
+        response=model.design.response.label,
+        parameters=model.fit.p,
+        aic=np.nan if lone else summary.aic,
+        bic=np.nan if lone else summary.bic,
+        adj_r_squared=summary.adj_r_squared if isinstance(summary, LeastSquaresSummary) else None,
+        deviance=model.fit.deviance,
+        leave_one_out_rmse=inference.leave_one_out_rmse(model.fit),
+        own_n=own.fit.n,
+        coefficients=dict(zip(own.design.names, estimates, strict=True)),
     )

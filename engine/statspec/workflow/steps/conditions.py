@@ -83,16 +83,16 @@ def run(task: Task, options: ConditionOptions) -> ConditionsResult | None:
     plotted = sorted(predictors, key=lambda each: each.name not in linearity.bent)[:MOST_PANELS]
     statistic = diagnostics.durbin_watson(fit)
     return ConditionsResult(
-        linearity,
-        options.independence,
+        linearity=linearity,
+        independence=options.independence,
         # With independent rows the statistic is near 2, with a standard deviation near 2/√n.
-        DurbinWatson(statistic, statistic < 2 - max(6 / fit.n**0.5, 0.2)),
-        _distinct_ids(model),
-        None if fit.family.is_glm else _normal_errors(model),
-        _discrete_response(task) if fit.family.is_glm else None,
-        _looks_like(model),
-        [each for each in predictors if each in plotted],
-        len(predictors) - len(plotted),
+        durbin_watson=DurbinWatson(statistic, statistic < 2 - max(6 / fit.n**0.5, 0.2)),
+        distinct_ids=_distinct_ids(model),
+        normal=None if fit.family.is_glm else _normal_errors(model),
+        discrete=_discrete_response(task) if fit.family.is_glm else None,
+        looks_like=_looks_like(model),
+        predictors=[each for each in predictors if each in plotted],
+        predictors_left_out=len(predictors) - len(plotted),
     )
 
 
@@ -121,13 +121,13 @@ def _normal_errors(model: Model) -> NormalErrors:
     ratio, shape = _spread_ratio(model), diagnostics.shape(fit.residuals)
     misshapen = abs(shape.skewness) > SKEWED or abs(shape.excess_kurtosis) > HEAVY_TAILED
     return NormalErrors(
-        variance,
-        ratio,
-        wider,
-        variance.p_value < DOUBT or ratio > WIDE_SPREAD or ratio < 1 / WIDE_SPREAD,
-        normality,
-        shape,
-        misshapen if np.isnan(normality.p_value) else normality.p_value < DOUBT,
+        breusch_pagan=variance,
+        spread_ratio=ratio,
+        wider_under_hc3=wider,
+        unequal_variance=variance.p_value < DOUBT or ratio > WIDE_SPREAD or ratio < 1 / WIDE_SPREAD,
+        shapiro_wilk=normality,
+        shape=shape,
+        not_normal=misshapen if np.isnan(normality.p_value) else normality.p_value < DOUBT,
     )
 
 
@@ -148,15 +148,15 @@ def _discrete_response(task: Task) -> DiscreteResponse:
     if dispersion and task.model.basis == "cluster":
         dispersion = replace(dispersion, p_value=np.nan)
     return DiscreteResponse(
-        len(binned.count),
-        binned.outside,
-        dispersion.statistic / dispersion.df if dispersion else None,
-        dispersion,
-        None if dispersion else diagnostics.roc(fit),
-        binned,
-        diagnostics.calibration(fit, inflation),
-        diagnostics.count_frequencies(fit) if dispersion else None,
-        diagnostics.quantile_residuals(fit, uniforms),
+        bins=len(binned.count),
+        bins_outside=binned.outside,
+        dispersion=dispersion.statistic / dispersion.df if dispersion else None,
+        dispersion_test=dispersion,
+        roc=None if dispersion else diagnostics.roc(fit),
+        binned=binned,
+        calibration=diagnostics.calibration(fit, inflation),
+        frequencies=diagnostics.count_frequencies(fit) if dispersion else None,
+        quantile_residuals=diagnostics.quantile_residuals(fit, uniforms),
     )
 
 

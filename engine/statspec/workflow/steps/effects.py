@@ -161,12 +161,12 @@ def _effect(task: Task, name: str, columns: dict[str, _Column]) -> Effect:
         moves = curved and np.any(X[-1] != X[-2]) and (offset is None or offset[-1] == offset[-2])
         traces.append(
             Trace(
-                columns[by].shown(group) if by else None,
-                scales.in_context(task, X[-1] - X[-2]) if moves else None,
-                own.axis.values[grid].astype(float),
-                np.array([each.estimate for each in fitted]),
-                np.array([end.low for end in ends]),
-                np.array([end.high for end in ends]),
+                group=columns[by].shown(group) if by else None,
+                quartile_change=scales.in_context(task, X[-1] - X[-2]) if moves else None,
+                x=own.axis.values[grid].astype(float),
+                estimate=np.array([each.estimate for each in fitted]),
+                low=np.array([end.low for end in ends]),
+                high=np.array([end.high for end in ends]),
             )
         )
     low, high = own.axis.values[own.groups[[0, -1]]].tolist()

@@ -71,13 +71,15 @@ def run(task: Task, options: ExploreOptions) -> ExploreResult:
         if not options.columns or any(each.name == column.name for column in columns)
     }
     return ExploreResult(
-        dict(in_order(lambda column: (column.name, _summary(column, column.values)), columns)),
-        by.name if by else None,
-        groups,
-        {name: dict(zip(names, row, strict=True)) for name, row in zip(names, matrix.tolist(), strict=True)},
-        correlations(names, matrix),
-        columns,
-        list(pairs.values()),
+        summary=dict(in_order(lambda column: (column.name, _summary(column, column.values)), columns)),
+        by=by.name if by else None,
+        groups=groups,
+        correlations={
+            name: dict(zip(names, row, strict=True)) for name, row in zip(names, matrix.tolist(), strict=True)
+        },
+        related=correlations(names, matrix),
+        columns=columns,
+        pairs=list(pairs.values()),
     )
 
 

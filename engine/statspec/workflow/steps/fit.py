@@ -25,11 +25,11 @@ def run(task: Task, options: FitOptions) -> FitResult:
     model, fit = task.model, task.model.fit
     slopes = Restriction.on(fit.slopes, fit.p)
     return FitResult(
-        inference.summarize(fit, model.covariance),
-        model.spec.formula,
-        model.spec.family,
-        model.design.event,
-        model.independent_units if model.basis == "cluster" else None,
-        model.basis,
-        judge(task, model, Hypothesis(slopes)) if slopes.df else None,
+        summary=inference.summarize(fit, model.covariance),
+        formula=model.spec.formula,
+        family=model.spec.family,
+        event=model.design.event,
+        clusters=model.independent_units if model.basis == "cluster" else None,
+        basis=model.basis,
+        overall=judge(task, model, Hypothesis(slopes)) if slopes.df else None,
     )

@@ -70,20 +70,22 @@ def run(task: Task, options: InfluenceOptions) -> InfluenceResult:
         return _rows(model, measures, flags, positions)
 
     return InfluenceResult(
-        thresholds,
-        largest,
-        furthest,
-        model.row_numbers[flags["cooks_distance"]].tolist(),
-        model.row_numbers[flags["leverage"]].tolist(),
-        model.row_numbers[flags["std_residual"]].tolist(),
-        _expected_beyond(options.std_residual, fit.n),
-        _expected_beyond(furthest, fit.n) < RARE,
-        next(iter(rows(np.flatnonzero(measures.cooks_distance >= largest * (1 - ROUNDING))[:1])), None),
-        len(flagged),
-        rows(np.sort(notable)),
-        rows(np.arange(min(fit.n, FIRST_ROWS))),
-        measures,
-        flags,
+        thresholds=thresholds,
+        max_cooks_distance=largest,
+        max_abs_std_residual=furthest,
+        influential_rows=model.row_numbers[flags["cooks_distance"]].tolist(),
+        high_leverage_rows=model.row_numbers[flags["leverage"]].tolist(),
+        outlier_rows=model.row_numbers[flags["std_residual"]].tolist(),
+        expected_outliers=_expected_beyond(options.std_residual, fit.n),
+        far_outlier=_expected_beyond(furthest, fit.n) < RARE,
+        most_influential=next(
+            iter(rows(np.flatnonzero(measures.cooks_distance >= largest * (1 - ROUNDING))[:1])), None
+        ),
+        flagged_count=len(flagged),
+        flagged=rows(np.sort(notable)),
+        first_rows=rows(np.arange(min(fit.n, FIRST_ROWS))),
+        measures=measures,
+        flags=flags,
     )
 
 
@@ -99,16 +101,18 @@ def _rows(model: Model, measures: Influence, flags: dict[str, Flags], positions:
     fit, ids = model.fit, model.ids(positions)
     return [
         Row(
-            int(model.row_numbers[row]),
-            ids[index] if ids else None,
-            fit.y[row],
-            fit.fitted[row],
-            fit.y[row] - fit.fitted[row] if fit.family.is_glm else fit.residuals[row] / fit.row_scale[row],
-            measures.leverage[row],
-            None if fit.family.is_glm else measures.sigma[row],
-            measures.cooks_distance[row],
-            measures.std_residual[row],
-            [name for name, flagged in flags.items() if flagged[row]],
+            row=int(model.row_numbers[row]),
+            id=ids[index] if ids else None,
+            observed=fit.y[row],
+            fitted=fit.fitted[row],
+            residual=fit.y[row] - fit.fitted[row]
+            if fit.family.is_glm
+            else fit.residuals[row] / fit.row_scale[row],
+            leverage=measures.leverage[row],
+            sigma=None if fit.family.is_glm else measures.sigma[row],
+            cooks_distance=measures.cooks_distance[row],
+            std_residual=measures.std_residual[row],
+            flags=[name for name, flagged in flags.items() if flagged[row]],
         )
         for index, row in enumerate(positions)
     ]

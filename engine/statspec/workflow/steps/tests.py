@@ -57,10 +57,10 @@ def _read(task: Task, test: TestSpec, key: Key) -> list[tuple[Target, Hypothesis
             equation = task.look_up(lambda design: parse_hypothesis(text, design.names))
         if equation is None:
             return []
-        restriction = Restriction(equation[0][None], np.array([equation[1]]))
-        return [
-            (combination_target(model, text, equation[0]), Hypothesis(restriction, False, test.alternative))
-        ]
+        weights, value = equation
+        restriction = Restriction(weights[None], np.array([value]))
+        hypothesis = Hypothesis(restriction, joint=False, alternative=test.alternative)
+        return [(combination_target(model, text, weights), hypothesis)]
 
     names = [test.term] if test.term else test.terms
     with at(*key, "term" if test.term else "terms"):
