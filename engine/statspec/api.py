@@ -16,11 +16,11 @@ from statspec import workflow
 from statspec.build.job import Job, analyse, with_files
 from statspec.build.order import Order
 from statspec.build.plan import Plan
-from statspec.build.publish import publish
 from statspec.build.refusal import placed
 from statspec.build.targets import target_for
 from statspec.parallel import available_cores, working_with
 from statspec.problems import InputError, Notice, Problem, counted, listing
+from statspec.publishing.publish import publish
 from statspec.report import tables
 from statspec.report.render import render
 from statspec.spec import Mistake, SpecError, SpecFile, spec_from_mapping

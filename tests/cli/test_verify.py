@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from statspec.build.drift import moved
+from statspec.publishing.drift import moved
 
 
 def coefficient(estimate, std_error):

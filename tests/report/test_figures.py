@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from statspec.report.figures import lettering, plot
-from statspec.report.figures.panel import draw_panels
+from statspec.report.figures.layout import draw_panels
 from statspec.report.figures.plot import Axis, Plot, boxes, scatter
 
 LONG = "A label with $x^2$, <b>, & and \x00 体重 that goes on " * 4

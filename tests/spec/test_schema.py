@@ -7,7 +7,7 @@ from jsonschema import Draft202012Validator
 
 from statspec.spec import Spec, SpecError, read_spec, spec_from_mapping
 from statspec.spec.outline import sections
-from statspec.spec.reference import reference_page
+from statspec.spec.reference_page import reference_page
 from statspec.spec.schema import json_schema
 
 PROJECT = Path(__file__).resolve().parents[2]

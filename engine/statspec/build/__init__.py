@@ -1,1 +1,1 @@
-"""From spec files to folders of reports. Nothing is imported here, so that the command starts at once."""
+"""From spec files to reports, as bytes. Nothing is imported here, so that the command starts at once."""

@@ -10,7 +10,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from statspec import limits
-from statspec.homework.names import folded
+from statspec.homework.folder_names import folded
 from statspec.problems import InputError
 
 SPEC_SUFFIXES = (".yaml", ".yml")

@@ -16,8 +16,8 @@ from statspec.problems import InputError, counted, listing
 
 if TYPE_CHECKING:
     from statspec.build.job import Report
-    from statspec.build.output import Built
     from statspec.build.plan import Plan
+    from statspec.publishing.reports import Built
 
 Formats = Annotated[
     list[str] | None,
@@ -54,7 +54,7 @@ def build(
     all_built: list[Built] = []
 
     def finish(plan: "Plan", reports: Iterator["Report"]) -> "Built":
-        from statspec.build.output import write_reports
+        from statspec.publishing.reports import write_reports
 
         return write_reports(plan, reports, order=order, out=out, strict=strict)
 
@@ -103,7 +103,7 @@ def _notices(reports: list["Report"]) -> Iterator[str]:
 
 
 def _write_index(out: Path, all_built: list["Built"]) -> None:
-    from statspec.build.output import write_index
+    from statspec.publishing.reports import write_index
 
     try:
         say(f"Wrote {write_index(out, all_built)}")

@@ -32,7 +32,7 @@ def fetch(
 
 
 def _fetch(target: Target, seconds: int) -> str:
-    from statspec.build.download import fetch_data
+    from statspec.authoring.download import fetch_data
     from statspec.spec import read_spec
 
     spec_file = read_spec(target.read(), str(target.path))

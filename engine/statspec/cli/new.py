@@ -16,7 +16,7 @@ Model = Annotated[
 
 def new(data: Data, model: Model = None) -> None:
     """Write a short spec beside a data file. Never overwrites."""
-    from statspec.build.starter import write_starter
+    from statspec.authoring.starter import write_starter
 
     with refusing():
         path, guess = write_starter(data, model)

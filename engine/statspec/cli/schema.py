@@ -12,7 +12,7 @@ Markdown = Annotated[bool, typer.Option("--markdown", help="Print the reference 
 
 def schema(markdown: Markdown = False) -> None:
     """Print the spec's JSON Schema, which gives editors completion."""
-    from statspec.spec.reference import reference_page
+    from statspec.spec.reference_page import reference_page
     from statspec.spec.schema import json_schema
 
     with refusing():

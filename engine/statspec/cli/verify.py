@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from statspec.build.drift import Drift, drift_from
 from statspec.build.order import Order
 from statspec.build.targets import Target
 from statspec.cli import options
 from statspec.cli.batch import run_batch, specs_in
 from statspec.cli.console import CHECK_FAILED, annotate, say, warn
 from statspec.problems import counted, listing
+from statspec.publishing.drift import Drift, drift_from
 
 if TYPE_CHECKING:
     from statspec.build.job import Report

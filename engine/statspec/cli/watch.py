@@ -25,8 +25,8 @@ def watch(
     stylesheet: options.Stylesheet = None,
 ) -> None:
     """Show the report in a browser, rebuilt after every edit. Writes nothing."""
-    from statspec.build.preview import HOST, serving
-    from statspec.build.watching import rebuilds
+    from statspec.authoring.preview import HOST, serving
+    from statspec.authoring.watching import rebuilds
 
     order = Order(frozenset({"html"}), templates=templates, stylesheet=stylesheet)
     with refusing(), serving(port) as preview, working_with(available_cores()):

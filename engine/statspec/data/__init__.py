@@ -2,7 +2,7 @@
 
 from statspec.data.dataset import Dataset
 from statspec.data.loading import load_dataset
-from statspec.data.reading import read_table
+from statspec.data.readers import read_table
 from statspec.data.request import Request
 from statspec.data.source import Source
 from statspec.data.table import Table

@@ -9,9 +9,9 @@ from dataclasses import replace
 import pandas as pd
 
 from statspec.data.dataset import Dataset
-from statspec.data.frames import table_from_frame
 from statspec.data.preparation import Preparation, declared_kind
-from statspec.data.reading import read_table
+from statspec.data.readers import read_table
+from statspec.data.readers.frames import table_from_frame
 from statspec.data.request import Request
 from statspec.data.source import Source
 from statspec.data.table import Table

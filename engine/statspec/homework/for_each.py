@@ -10,7 +10,7 @@ from statspec import limits
 from statspec.arrays import Integers
 from statspec.data import Dataset, Request, Source, read_table
 from statspec.data.cells import as_text, labels_of
-from statspec.homework.names import flaw_in, folded
+from statspec.homework.folder_names import flaw_in, folded
 from statspec.problems import InputError, Problem, at, counted
 from statspec.spec import DataSpec, ForEach, as_yaml
 

@@ -10,8 +10,8 @@ from jinja2.runtime import Context
 
 from statspec.inference import Interval
 from statspec.problems import counted, listing, rows_named
-from statspec.report import columns, numbers, wording
-from statspec.report.columns import Numeric
+from statspec.report import numbers, table_layout, wording
+from statspec.report.table_layout import Numeric
 
 
 def known(value: float | None) -> bool:
@@ -111,7 +111,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "shares": _shares,
     "tenths": _column(lambda _, values: (numbers.fixed(value, 1) for value in values)),
     "flush_right": Numeric,
-    "page_wide": columns.parts,
+    "page_wide": table_layout.parts,
     "ends": _ends,
     "ends_at": _ends_at,
     "numbers": _column(lambda context, values: numbers.column(values, context["digits"])),

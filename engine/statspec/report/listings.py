@@ -7,7 +7,7 @@ import numpy as np
 
 from statspec.problems import listing
 from statspec.report import numbers
-from statspec.report.columns import Numeric
+from statspec.report.table_layout import Numeric
 from statspec.report.wording import Words
 from statspec.resampling import Resample
 from statspec.workflow.meaning import columns_in

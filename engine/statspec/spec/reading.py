@@ -13,9 +13,9 @@ from pydantic import ValidationError
 
 from statspec import limits
 from statspec.problems import InputError, Problem
+from statspec.spec.cross_references import broken_references
 from statspec.spec.language import Spec
 from statspec.spec.messages import problems_in
-from statspec.spec.references import broken_references
 from statspec.spec.salvage import salvaged
 from statspec.spec.syntax import MOST_FLAWS, decode, line_at, parse
 from statspec.spec.tree import Flaw, Node, Unreadable, compose

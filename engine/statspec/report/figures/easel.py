@@ -80,6 +80,6 @@ def _draw_here(plots: Sequence["Plot"]) -> list[str]:
     import logging
 
     logging.getLogger("matplotlib").addHandler(logging.NullHandler())  # it remarks on its cache and rc files
-    from statspec.report.figures.panel import draw_panels
+    from statspec.report.figures.layout import draw_panels
 
     return draw_panels(plots)

@@ -7,7 +7,7 @@ import sys
 
 def main() -> None:
     gc.disable()  # imports make no garbage, and looking for it is a tenth of their time
-    from statspec.report.figures.panel import draw_panels
+    from statspec.report.figures.layout import draw_panels
     from statspec.report.figures.plot import Axis, Line, Plot
 
     draw_panels([Plot(Axis("x"), Axis("y"), (Line((0, 1), (0, 1)),))])  # loads the fonts

@@ -10,13 +10,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from statspec.data.blocks import blocks, end_of_line
 from statspec.data.cells import from_codes, tidy
-from statspec.data.layout import SPACES, Layout
 from statspec.data.names import is_unnamed
 from statspec.data.numbers import is_numeric, mostly_numeric
+from statspec.data.readers.blocks import blocks, end_of_line
+from statspec.data.readers.layout import SPACES, Layout
+from statspec.data.readers.rows import BadRow, as_tab_separated, checked_rows
 from statspec.data.request import Request, is_among
-from statspec.data.rows import BadRow, as_tab_separated, checked_rows
 from statspec.data.source import Source
 from statspec.data.table import LAST_ROWS, last_rows
 from statspec.parallel import in_order

@@ -14,8 +14,8 @@ import pandas as pd
 
 from statspec import limits
 from statspec.data.cells import as_text, cell_text, tidy
-from statspec.data.layout import SAMPLE_ROWS, Row, find_layout, notes_notices, without_notes
 from statspec.data.names import folded
+from statspec.data.readers.layout import SAMPLE_ROWS, Row, find_layout, notes_notices, without_notes
 from statspec.data.request import Request
 from statspec.data.source import CHUNK_BYTES, Source
 from statspec.data.table import LAST_ROWS, Table

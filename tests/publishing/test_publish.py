@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from statspec.build import swap
-from statspec.build.publish import publish, publish_index
-from statspec.build.record import RECORD, is_signed
 from statspec.problems import InputError
+from statspec.publishing import swap
+from statspec.publishing.publish import publish, publish_index
+from statspec.publishing.record import RECORD, is_signed
 from statspec.report.pdf import pdf_obstacle, to_pdf
 
 PLACE = Path("class/wine")
@@ -130,7 +130,7 @@ def test_a_fault_midway_leaves_the_earlier_output(tmp_path, folder, monkeypatch,
 
 KILLED_AT_A_STEP = f"""
 import itertools, os, pathlib, signal, sys
-from statspec.build.publish import publish
+from statspec.publishing.publish import publish
 
 out, steps = pathlib.Path(sys.argv[1]), itertools.count()
 for last in itertools.count():

@@ -2,13 +2,13 @@
 
 import re
 
-from statspec.data.delimited import read_delimited
-from statspec.data.r_files import read_r
+from statspec.data.readers.delimited import read_delimited
+from statspec.data.readers.r_files import read_r
+from statspec.data.readers.typed_files import read_parquet, read_spss, read_stata
+from statspec.data.readers.workbook import read_workbook
 from statspec.data.request import Request
 from statspec.data.source import Source
-from statspec.data.stored import read_parquet, read_spss, read_stata
 from statspec.data.table import Table
-from statspec.data.workbook import read_workbook
 from statspec.problems import InputError
 
 _READERS = {

@@ -1,4 +1,4 @@
-"""Stata, SPSS and Parquet files."""
+"""Stata, SPSS and Parquet files, which store each column's type."""
 
 import io
 import warnings
@@ -10,7 +10,7 @@ import pandas as pd
 
 from statspec import limits
 from statspec.data.cells import tidy
-from statspec.data.frames import table_from_frame, with_labels
+from statspec.data.readers.frames import table_from_frame, with_labels
 from statspec.data.request import Request
 from statspec.data.source import Source
 from statspec.data.table import Table

@@ -10,12 +10,12 @@ import pandas as pd
 from statspec.build.job import Report
 from statspec.build.order import Order
 from statspec.build.plan import DATA, ROSTER, Plan
-from statspec.build.publish import publish, publish_index
-from statspec.build.record import REPORT_FILES
 from statspec.build.refusal import placed
 from statspec.homework.for_each import ANSWERS
 from statspec.homework.student_data import STUDENT_DATA
 from statspec.problems import Problem
+from statspec.publishing.publish import publish, publish_index
+from statspec.publishing.record import REPORT_FILES
 from statspec.report.tables import spreadsheet_csv
 from statspec.spec import Mistake, Spec
 

@@ -2,12 +2,12 @@
 
 import re
 
-from statspec.data.blocks import blocks, end_of_line, find_encoding, wrong_encoding
 from statspec.data.cells import labels_of, tidy
-from statspec.data.layout import SAMPLE_ROWS, SPACES, Layout, find_layout, notes_notices
-from statspec.data.parser import Parser
+from statspec.data.readers.blocks import blocks, end_of_line, find_encoding, wrong_encoding
+from statspec.data.readers.layout import SAMPLE_ROWS, SPACES, Layout, find_layout, notes_notices
+from statspec.data.readers.parser import Parser
+from statspec.data.readers.rows import DELIMITERS, split_rows
 from statspec.data.request import Request
-from statspec.data.rows import DELIMITERS, split_rows
 from statspec.data.source import Source
 from statspec.data.table import Table
 from statspec.problems import InputError, Notice, Problem, counted, quoted

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from statspec.report.columns import Numeric, parts
 from statspec.report.pdf import pdf_obstacle
+from statspec.report.table_layout import Numeric, parts
 from tests.workflow.helpers import run
 
 

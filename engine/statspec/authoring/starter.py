@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from statspec import workflow
-from statspec.build.guessing import Guess, guess_model
+from statspec.authoring.guessing import Guess, guess_model
 from statspec.build.targets import SPEC_SUFFIXES, readable, target_for
 from statspec.data import Request, Source, load_dataset, read_table
 from statspec.problems import InputError, listing

@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterator
 
 from statspec import limits
-from statspec.data.layout import SPACES, Row, without_notes
 from statspec.data.names import check_width
+from statspec.data.readers.layout import SPACES, Row, without_notes
 from statspec.problems import counted
 
 # Where two fit equally well, the first wins: it is less likely to be there by chance.

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from statspec.build.record import RECORD, Earlier, Record, digest, earlier_files
-from statspec.build.swap import offstage, scratch_in
 from statspec.problems import InputError
+from statspec.publishing.record import RECORD, Earlier, Record, digest, earlier_files
+from statspec.publishing.swap import offstage, scratch_in
 
 INDEX = "index.html"
 _INDEX_MARK = b"<!-- statspec replaces this page whenever it builds a folder. -->"

@@ -10,7 +10,7 @@ import pandas as pd
 
 from statspec import limits
 from statspec.data.cells import from_codes, tidy
-from statspec.data.frames import ValueLabels, table_from_frame, with_labels
+from statspec.data.readers.frames import ValueLabels, table_from_frame, with_labels
 from statspec.data.request import Request
 from statspec.data.source import Source
 from statspec.data.table import Table

@@ -1,0 +1,1 @@
+"""The output folder: writing reports there safely, and comparing rebuilt results with those it holds."""
