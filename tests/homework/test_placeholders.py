@@ -151,3 +151,7 @@ def test_any_answer_is_filled_or_has_placed_problems(answer):
 )
 def test_a_negative_number_takes_the_place_of_a_plus(answer, filled):
     assert fill(answer, {"a": 3, "b": -2.5, "fit": {"b": -2.5}}, 2) == filled
+
+
+def test_a_tie_rounds_up_as_it_does_in_the_tables():
+    assert fill("{{ mean | round(2) }} and {{ mean }}", {"mean": 12.125}, 4) == "12.13 and 12.13"

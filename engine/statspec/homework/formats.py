@@ -5,15 +5,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 
+from statspec.rounding import to_decimals, to_digits
+
 SMALLEST_P = 1e-300  # below this a p-value underflows
 
 
 def rounded(value: float, places: float) -> str:
-    return f"{round(value, int(places)):z.{max(int(places), 0)}f}"
+    return format(to_decimals(value, int(places)), "zf")
 
 
 def significant(value: float, digits: float) -> str:
-    written = f"{value:z.{int(digits) - 1}e}"
+    written = f"{float(to_digits(value, int(digits))):z.{int(digits) - 1}e}"
     return format(Decimal(written), "f" if value == 0 or 1e-4 <= abs(value) < 1e15 else "e")
 
 

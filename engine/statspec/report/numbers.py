@@ -1,19 +1,18 @@
 """Numbers as a textbook prints them: digits that mean something, a real minus sign, and a dash for none."""
 
 from collections.abc import Callable, Iterable, Sequence
-from decimal import ROUND_HALF_UP, Context, Decimal
 from math import isfinite, isnan
+
+from statspec.rounding import RELIABLE_DIGITS, to_decimals, to_digits
 
 UNDEFINED = "—"
 FIGURE_SPACE, PUNCTUATION_SPACE = "\u2007", "\u2008"  # as wide as a digit, and as a decimal point
 
-_RELIABLE_DIGITS = 15  # of a float
 _POSITIONAL = range(-5, 9)  # powers of ten that are written without an exponent
 _CLOSE_POWERS = 2  # values within this many powers of ten share their decimals in a column
 _LEAST_P = 0.0001
 _STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: "."}
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_AS_BY_HAND = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
 def number(x: float | None, digits: int = 4) -> str:
@@ -30,7 +29,7 @@ def plain(x: float | None) -> str:
     """A value that was typed or recorded, with the digits that it has and no others."""
     if x is None or not isfinite(x):
         return _not_finite(x)
-    return number(x, len(_decimal(x).normalize(_AS_BY_HAND).as_tuple().digits))
+    return number(x, len(to_digits(x).normalize().as_tuple().digits))
 
 
 def datum(x: float | None) -> str:
@@ -41,7 +40,7 @@ def datum(x: float | None) -> str:
 def fixed(x: float | None, decimals: int) -> str:
     if x is None or not isfinite(x):
         return _not_finite(x)
-    rounded = _decimal(x).quantize(Decimal(f"1e{-decimals}"), context=_AS_BY_HAND)
+    rounded = to_decimals(x, decimals)
     return format(rounded, "z,f" if abs(rounded) >= 10_000 else "zf").replace("-", "−")
 
 
@@ -55,7 +54,7 @@ def together(values: Iterable[float | None], digits: int = 4) -> list[str]:
     distinct = {x for x in given if x is not None and isfinite(x)}
     # Values that differ only by rounding error are not told apart.
     wanted = len({f"{x:.11e}" for x in distinct if x}) + (0 in distinct)
-    for shown in range(digits, max(digits, _RELIABLE_DIGITS) + 1):
+    for shown in range(digits, max(digits, RELIABLE_DIGITS) + 1):
         write = _shared_decimals(_sizes(given), shown)
         if len(set(map(write, distinct))) >= wanted:
             break
@@ -90,7 +89,7 @@ def p_value(p: float | None, alpha: float | None = None) -> str:
     floor = min(_LEAST_P, alpha or 1)
     if p < floor:
         return f"< {plain(floor)}"
-    texts = (fixed(p, decimals) for decimals in range(3 if p >= 0.01 else 4, _RELIABLE_DIGITS))
+    texts = (fixed(p, decimals) for decimals in range(3 if p >= 0.01 else 4, RELIABLE_DIGITS))
     faithful = (t for t in texts if float(t) and (alpha is None or _side(float(t), alpha) == _side(p, alpha)))
     return next(faithful, plain(p))
 
@@ -106,7 +105,7 @@ def percent(x: float | None, digits: int = 3) -> str:
     if x is None or not isfinite(x):
         return _not_finite(x)
     fewest = max(digits, _power(100 * x, digits) + 1)
-    roundings = (_significant(100 * x, shown) for shown in range(fewest, fewest + _RELIABLE_DIGITS))
+    roundings = (to_digits(100 * x, shown) for shown in range(fewest, fewest + RELIABLE_DIGITS))
     return f"{plain(float(next((r for r in roundings if r != 100), 100)))}%"
 
 
@@ -123,20 +122,12 @@ def _not_finite(x: float | None) -> str:
     return UNDEFINED if x is None or isnan(x) else "∞" if x > 0 else "−∞"
 
 
-def _decimal(x: float) -> Decimal:
-    return Decimal(f"{x:.{_RELIABLE_DIGITS}g}")
-
-
-def _significant(x: float, digits: int) -> Decimal:
-    return Context(prec=digits, rounding=ROUND_HALF_UP).plus(_decimal(x))
-
-
 def _power(x: float, digits: int) -> int:
-    return _significant(x, digits).adjusted()
+    return to_digits(x, digits).adjusted()
 
 
 def _scientific(x: float, digits: int) -> str:
-    mantissa, power = f"{_significant(x, digits):.{digits - 1}e}".split("e")
+    mantissa, power = f"{to_digits(x, digits):.{digits - 1}e}".split("e")
     return f"{mantissa.replace('-', '−')} {times_ten_to(int(power))}".replace(" ", "\N{NO-BREAK SPACE}")
 
 
