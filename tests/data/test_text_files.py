@@ -220,3 +220,12 @@ def test_a_file_past_the_limit_is_not_even_hashed(tmp_path, monkeypatch):
     (tmp_path / "t.csv").write_text(CLEAN)
     with pytest.raises(InputError, match="too large"):
         _ = Source("t.csv", tmp_path / "t.csv").sha256
+
+
+@pytest.mark.parametrize("word", ["lost", "n/a", "-"])
+def test_a_first_row_of_one_word_is_not_taken_for_units(word):
+    assert f'"{word}"' in str(refusal(CLEAN.replace("g\n", f"g\n{word},{word},\n")))
+
+
+def test_one_column_with_decimal_commas():
+    assert values(load("y\n1,5\n2,25\n3\n", "y ~ 1", {"decimal": ","}), "y") == [1.5, 2.25, 3]

@@ -68,7 +68,7 @@ describe <- function(m) {
     w <- if (is.null(weights(m))) rep(1, nrow(d)) else weights(m)
     e <- weighted.residuals(m)
     X <- model.matrix(m)
-    auxiliary <- summary(lm(e^2 ~ X))
+    excess <- e^2 - mean(e^2)  # as bptest has it, but on the weighted residuals
     c(out, list(
       ci = unname(confint(m)), sigma = s$sigma, r_squared = c(s$r.squared, s$adj.r.squared), f = s$fstatistic,
       anova1 = unname(as.matrix(anova(m)[terms, c(1, 2, 4, 5)])),
@@ -77,7 +77,7 @@ describe <- function(m) {
       predict = unname(predict(m, d[first, ], interval = "confidence", level = 0.9)),
       pi = unname(predict(m, d[first, ], interval = "prediction", level = 0.9, weights = w[first])[, 2:3]),
       loo = sqrt(weighted.mean((residuals(m) / (1 - hatvalues(m)))^2, w)),
-      breusch_pagan = c(nrow(d) * auxiliary$r.squared, auxiliary$fstatistic[2]),
+      breusch_pagan = c(nrow(d) * sum(lm.fit(X, excess)$fitted.values^2) / sum(excess^2), ncol(X) - 1),
       correlations = unname(cov.wt(X[, tail(seq_len(ncol(X)), 3)], w, cor = TRUE)$cor),
       curvature = coef(summary(update(m, . ~ . + I(flipper^2))))["I(flipper^2)", 3:4]
     ))

@@ -152,6 +152,7 @@ def test_a_file_without_keys_is_shown_how_to_start(text):
             ("title: {}", text)
             for text in (
                 *("!is.na(x)", "! x", "!is.na(x) & y > 1", "&c and more", "*Why* so", "*", "`a b` ~ x"),
+                *("Row # 12 stands out", "Row #n is {{ fit.n }}"),
                 *("Homework #3", "#3", "The # of rows", "y ~ `Item #1`", "Penguins: a study", "It's: so"),
                 *("{{ fit.n }}", "{{ tests[0].df }} rows", "[2 marks] Why?", '"Big" birds', "@me", ","),
             )

@@ -92,3 +92,8 @@ def test_exploring():
     found = main(run("penguins", FULL, explore={"by": "species"}))["explore"]
     assert [group["body_mass_g"]["sd"] for group in found["groups"].values()] == approx(R["mass_by_species"])
     assert found["correlations"]["body_mass_g"]["flipper_length_mm"] == approx(R["correlation"])
+
+
+def test_breusch_pagan_without_an_intercept_is_bptests():
+    test = main(run("stack-loss", "stack_loss ~ 0 + air_flow + water_temp"))["conditions"]["breusch_pagan"]
+    assert [test["statistic"], test["p_value"]] == approx([0.756432985944, 0.384447120970])

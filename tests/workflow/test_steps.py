@@ -132,3 +132,9 @@ def test_a_conclusion_holds_its_level_under_unequal_variance():
         frame = pd.DataFrame({"x": x, "y": np.abs(x) * rng.normal(size=40)})
         outcomes.append(run(frame, "y ~ x", **only_tests).results["questions"]["t"]["tests"][0]["conclusion"])
     assert outcomes.count("reject") / 150 < 0.11 < outcomes.count("split") / 150
+
+
+def test_a_term_with_no_variance_to_test_by_gets_a_notice():
+    analysis = run(FRAME, {"formula": "y ~ g", "cluster": "half"}, data={"derive": {"half": "x > 4"}})
+    assert main(analysis)["permutation"]["untestable"] == ["g"]
+    assert "untestable" in codes(analysis)

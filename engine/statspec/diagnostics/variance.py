@@ -6,30 +6,22 @@ from statspec.arrays import Floats
 from statspec.inference import ChiSquaredTest
 from statspec.models import Fit
 from statspec.models.algebra import summed
-from statspec.models.fitting import project
 
 
 def breusch_pagan(fit: Fit) -> ChiSquaredTest:
-    """Koenker's n·R² of the squared residuals (times w) on the predictors and, always, a constant."""
-    df = fit.p - (fit.intercept or _spans_constant(fit))
+    """Koenker's n·R² of the squared residuals (times w) on the model's columns, as R's bptest has it."""
+    df = fit.p - 1
     squares = fit.residuals**2
     excess = squares - squares.mean()
     size = np.linalg.norm(excess)
     # With one residual degree of freedom the design alone fixes the residuals' pattern.
     if df == 0 or fit.df_residual < 2 or size <= 1e-10 * np.linalg.norm(squares):
         return ChiSquaredTest.of(np.nan, df)
-    means = (1 / fit.row_scale) @ fit.q / fit.n
 
     def products(rows: slice) -> Floats:
-        centred = fit.basis(rows) - means
-        return np.vstack([excess[rows] @ centred / size, centred.T @ centred])
+        basis = fit.basis(rows)
+        return np.vstack([excess[rows] @ basis / size, basis.T @ basis])
 
     totals = summed(products, fit.q.shape)
-    variances, axes = np.linalg.eigh(totals[1:])
-    r_squared = np.sum((totals[0] @ axes[:, -df:]) ** 2 / variances[-df:])
+    r_squared = totals[0] @ np.linalg.lstsq(totals[1:], totals[0])[0]
     return ChiSquaredTest.of(fit.n * float(r_squared), df)
-
-
-def _spans_constant(fit: Fit) -> bool:
-    _, outside = project(fit.q, fit.row_scale)
-    return bool(np.linalg.norm(outside) < 1e-7 * np.linalg.norm(fit.row_scale))

@@ -27,7 +27,7 @@ _FLOW_OPENING = re.compile(rf"(?:[\s\[\]{{}},]|(?P<key>{_KEY}))*")
 _NEXT_ENTRY = re.compile(rf",\s*(?:{_KEY}|\}}|$)")
 _PIECE = re.compile(r""""[^"\n]*"|(?<!\w)'[^'\n]*'|`[^`\n]*`|[ \t]#|.""")
 _COLON = re.compile(r"\s*:")
-_NUMBER_SIGN = re.compile(r" +#\d| # \d+\W*$| # ?of\b", re.MULTILINE)
+_NUMBER_SIGN = re.compile(r" +#\d| # \d| # ?of\b| +#.*\{\{", re.MULTILINE)
 _ESCAPE = re.compile(r"\\(?:t[a-zA-Z]|.)|\$+", re.DOTALL)
 
 

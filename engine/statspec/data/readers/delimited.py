@@ -48,7 +48,7 @@ def _layout(source: Source, encoding: str, request: Request) -> Layout:
     block = next(blocks(source, encoding), b"")
     text = block[: end_of_line(block, SAMPLE_ROWS + (request.spec.header_row or 0))].decode("utf-8-sig")
     views = {}
-    for delimiter in _delimiters(text, request.spec.delimiter):
+    for delimiter in _delimiters(text, request.spec.delimiter, request.spec.decimal):
         rows = (
             row._replace(cells=[*map(tidy, row.cells)]) for row in split_rows(text, delimiter, source.name)
         )
@@ -56,7 +56,7 @@ def _layout(source: Source, encoding: str, request: Request) -> Layout:
     return find_layout(views, request, source.name)
 
 
-def _delimiters(text: str, declared: str | None) -> list[str]:
+def _delimiters(text: str, declared: str | None, decimal: str | None) -> list[str]:
     if declared:
         delimiter = _ALIASES.get(declared.lower(), declared)
         if not re.fullmatch(r"[\t !#-~]", delimiter):
@@ -65,4 +65,6 @@ def _delimiters(text: str, declared: str | None) -> list[str]:
         return [delimiter]
     if excel_hint := re.match(r'"?sep=([\t!#-~])', text, re.I):
         return [excel_hint[1]]
+    if decimal == "," and not re.search(r'\A.*,|[;\t| "]', text):
+        return [";"]  # one column, whose commas are all decimal marks
     return [delimiter for delimiter in DELIMITERS if delimiter in text or delimiter == ","]

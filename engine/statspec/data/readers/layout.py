@@ -15,6 +15,7 @@ from statspec.problems import InputError, Notice, Problem, counted, listing, quo
 SPACES = " "
 SAMPLE_ROWS = 200
 _HEADER_ROWS = 100
+_LONGEST_SYMBOL = 3  # of a unit, such as "mm"
 _ROWS_TO_JUDGE = 12
 _NOTE = re.compile(r"[#*`].*|.*: .*|\S+ \S+ \S.*")
 
@@ -203,5 +204,8 @@ def _is_units(rows: list[Row], request: Request) -> bool:
     units = {filled[p] for p in above_numbers if not is_placeholder(filled[p])}
     if len(units) > 1:
         return not any(cell in cells for cell in above_text for cells in below)
-    is_enough = len(above_numbers) > 1 or bool(set(marked) & set(above_numbers))
-    return is_enough and all(cell.strip("-") == "" for cell in above_text)
+    # One word throughout, such as "lost" or "-", more likely stands for missing values than for a unit.
+    is_symbol = len(above_numbers) > 1 and any(len(unit) <= _LONGEST_SYMBOL for unit in units)
+    is_rule = len(filled) > 1 and all("---" in cell for cell in filled.values())  # of a Markdown table
+    is_enough = is_symbol or is_rule or bool(set(marked) & set(above_numbers))
+    return is_enough and all(cell.strip("-:") == "" for cell in above_text)

@@ -9,7 +9,7 @@ from statspec import resampling
 from statspec.arrays import Floats
 from statspec.formula import Coefficient, Part, Term
 from statspec.inference import Restriction
-from statspec.problems import InputError, Problem
+from statspec.problems import InputError, Problem, listing
 from statspec.resampling import NullTest
 from statspec.spec import PermutationOptions
 from statspec.workflow.model import Model
@@ -66,8 +66,15 @@ def run(task: Task, options: PermutationOptions) -> PermutationResult | None:
         for index, (target, test, usual) in enumerate(zip(targets, tests, default, strict=True))
         if test
     }
+    untestable = [target.label for target in targets if target.label not in terms]
+    if untestable and not fit.unit_leverage.any():  # which has its own notice
+        task.notice(
+            "untestable",
+            f"There is no test by resampling for {listing(untestable)}: its variance cannot be "
+            "estimated, as when a group's response is constant or the clusters are too few.",
+        )
     method = next((test.method for test in tests if test), options.method)
-    return PermutationResult(method, draws.reps, terms, [t.label for t in targets if t.label not in terms])
+    return PermutationResult(method, draws.reps, terms, untestable)
 
 
 def _predictor(model: Model, target: Target) -> resampling.Predictor | None:
