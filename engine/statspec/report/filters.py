@@ -74,9 +74,9 @@ def _statistic(value: float | None) -> str:
 
 
 def _small(values: Sequence[float]) -> list[str]:
-    """Three decimals, unless that would round them all to nothing, as it does leverages in long data."""
-    is_tiny = all(value < 0.01 for value in values if known(value))
-    return [numbers.number(value, 2) if is_tiny else numbers.fixed(value, 3) for value in values]
+    """Three decimals, or enough for two digits of the largest, as leverages need in long data."""
+    largest = max((value for value in values if value > 1e-12), default=1.0)
+    return [numbers.fixed(value, max(3, 1 - math.floor(math.log10(min(largest, 1.0))))) for value in values]
 
 
 def _shares(values: Iterable[float | None], reps: int) -> Numeric:
