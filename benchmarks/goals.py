@@ -12,7 +12,15 @@ from benchmarks.timing import Cost, build, interleaved, peer, run
 Row = tuple[str, ...]
 
 STEPS = "explore fit coefficients anova tests effects bootstrap permutation conditions influence collinearity"
-BOOTSTRAP_SIZES = [(250, 6), (1_000, 10), (1_000, 20), (10_000, 20), (100_000, 20), (1_000_000, 20)]
+BOOTSTRAP_SIZES = [
+    (250, 6),
+    (250, 20),
+    (1_000, 10),
+    (1_000, 20),
+    (10_000, 20),
+    (100_000, 20),
+    (1_000_000, 20),
+]
 # The loop is twice as slow when the allocator hands its pages back after each resample, so it gets its best.
 KEEP_PAGES = {"MALLOC_TRIM_THRESHOLD_": str(2**32), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
 LOOP_SETTINGS = [KEEP_PAGES, KEEP_PAGES | {"OPENBLAS_NUM_THREADS": "1"}]
