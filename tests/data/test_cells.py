@@ -120,6 +120,19 @@ def test_dates_in_doubt_matter_only_when_used():
     assert len(load(one_column(*cells), "y ~ . - x")) == 2
 
 
+@pytest.mark.parametrize("keys", [{}, {"type": "date"}, {"format": "dmy"}, {"format": "mdy"}])
+@pytest.mark.parametrize("others", [[], ["01/02/2024"], ["14/01/2024"] * 2, ["01/15/2024"] * 2])
+def test_dates_in_both_orders_are_shown_by_one_of_each(keys, others):
+    message = refused("01/25/2024", "13/01/2024", *others, variables={"x": keys})
+    assert '"13/01/2024" in row 2' in message
+    assert 'the month cannot come first, and "01/25/2024" in row 1, where the day cannot' in message
+
+
+@pytest.mark.parametrize("cells", [["13/01/2024", "14/01/2024"], ["01/02/2024", "01/25/2024"]])
+def test_a_stray_cell_is_no_second_order_of_dates(cells):
+    assert '"31/31/2024" in row 3, which is not a date' in refused(*cells, "31/31/2024")
+
+
 DAYS = pd.date_range("2019-01-03", periods=14, freq="33D")
 
 

@@ -10,7 +10,7 @@ from statspec.data.cells import FEW_LEVELS, as_text, per_row
 from statspec.data.column import Column
 from statspec.data.dates import date_readings, has_short_year, resembles_a_date
 from statspec.formula.years import SERIAL_ORIGIN, Dates, are_serial_dates, century_in_doubt, years_of
-from statspec.problems import InputError
+from statspec.problems import InputError, quoted
 
 _TEXTS_TO_JUDGE = 100
 _DIGIT = re.compile(r"\d")
@@ -28,16 +28,18 @@ def read_dates(column: Column, declared: bool) -> pd.Series | None:
     if not declared and not any(map(_DIGIT.search, first)):
         return None
     (dates, *others), is_short = _readings(column, loose=declared or are_many)
-    if not declared and not column.is_mostly(~np.isnat(dates)):
+    is_written = ~np.isnat(dates)
+    if is_written.any() and not is_written.all():
+        _refuse_mixed_orders(column, declared)
+    if not declared and not column.is_mostly(is_written):
         if are_many and 2 * sum(map(resembles_a_date, first)) > len(first):
             example = column.setting("format: '%b-%y'")
             raise column.refusal(
-                np.isnat(dates),
+                ~is_written,
                 f", which looks like a date in an unusual form. Give the form, as in {example} for Jan-24; "
                 'or, if the column is a category, write "type: category" there.',
             )
         return None
-    is_written = ~np.isnat(dates)
     dated = _with_serials(column, dates, declared)
     if (unread := np.isnat(dated)).any():
         fix = column.stray_fix(column.first(unread))
@@ -80,6 +82,18 @@ def _readings(column: Column, loose: bool) -> tuple[list[Dates], Flags]:
     dates[[text.isalpha() for text in texts]] = np.datetime64("NaT")  # pandas reads "now" off the clock
     is_short = ~np.isnat(dates) & ("%y" in form)
     return [np.where(np.isnat(dates), date_readings(texts, False, "ISO8601")[0], dates)], is_short
+
+
+def _refuse_mixed_orders(column: Column, declared: bool) -> None:
+    by_day, by_month = (~np.isnat(date_readings(column.texts, False, order)[0]) for order in ("dmY", "mdY"))
+    day_first, month_first = by_day & ~by_month, by_month & ~by_day
+    if day_first.any() and month_first.any() and (declared or column.is_mostly(by_day | by_month)):
+        row = per_row(column.cells, month_first, False).argmax() + 1
+        raise column.refusal(
+            day_first,
+            f", where the month cannot come first, and {quoted(column.first(month_first))} in row {row}, "
+            "where the day cannot. Write all its dates in one order in the file, as in 2024-01-31.",
+        )
 
 
 def _with_serials(column: Column, dates: Dates, declared: bool) -> Dates:
