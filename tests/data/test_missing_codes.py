@@ -153,3 +153,28 @@ def test_na_does_not_become_a_level_when_the_list_replaces_it():
 def test_a_code_among_the_levels_of_a_declared_category():
     content = one_column("1", "2", "3", "-999")
     assert "-999" in str(refusal(content, "y ~ x", variables={"x": {"type": "category"}}))
+
+
+def count_table(last):
+    counts = [1, 2, 3, 4, 2, 3, 1, 5, last]
+    return "y,x,n\n" + "".join(f"{row % 4},{row},{count}\n" for row, count in enumerate(counts))
+
+
+@pytest.mark.parametrize("formula", ["y ~ x", "y ~ ."])
+@pytest.mark.parametrize("frequency", ["n", "N", "2 * (n + 1)", "twice"])
+def test_a_large_frequency_is_a_count_and_a_negative_one_a_code(formula, frequency):
+    model, data = {"formula": formula, "frequency": frequency}, {"derive": {"twice": "2 * n"}}
+    for count in (99, 999):
+        assert "missing_code" not in codes(load(count_table(count), model, data))
+    assert '"-99" in row 9, which looks like a code' in str(refusal(count_table(-99), model, data))
+
+
+@pytest.mark.parametrize("model", ["y ~ n", {"formula": "y ~ x", "frequency": "ifelse(n > 2, 2, 1)"}])
+def test_a_column_that_is_no_frequency_keeps_its_codes(model):
+    assert '"999" in row 9' in str(refusal(count_table(999), model))
+
+
+def test_the_advice_spares_a_frequency_that_equals_a_code():
+    content, model = count_table(999) + "1,999,2\n", {"formula": "y ~ x", "frequency": "n"}
+    dataset = load(content, model, **advice(str(refusal(content, model))))
+    assert (values(dataset, "n")[8], values(dataset, "x")[9]) == (999, None)

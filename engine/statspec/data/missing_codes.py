@@ -82,7 +82,10 @@ def codes_throughout(columns: Iterable[Column]) -> list[str]:
 
 def _codes_in(column: Column) -> list[str]:
     if column.cells.dtype == float:
-        return [cell_text(code) for code in number_codes(column.cells.to_numpy(), column.stored.labels)]
+        labels = column.stored.labels
+        found = number_codes(column.cells.to_numpy(), labels)
+        # In a count table, a 9 or 99 far from the other counts is ordinary.
+        return [cell_text(code) for code in found if not column.is_frequency or code < 0 or code in labels]
     if not column.is_text or column.variable.levels:
         return []
     levels = column.texts

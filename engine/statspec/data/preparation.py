@@ -283,8 +283,13 @@ class Preparation:
             all_uses.append(
                 Use(columns, [uses.models[key] for key in keys], left_out.get(owner, never_fitted))
             )
+        frequencies = uses.frequencies
         sources = {
-            name: self.table.untyped(name, self.variables.get(name)).holding(cells)
+            name: replace(
+                self.table.untyped(name, self.variables.get(name)),
+                cells=cells,
+                is_frequency=is_among(name, frequencies),
+            )
             for name in self.table.cells
             if not self._is_idle(name)
             and (cells := dataset.originals.get(name, dataset.columns[name])) is not None

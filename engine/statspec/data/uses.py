@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from statspec.data.request import is_among
 from statspec.formula import Expression, Formula, parse_expression, parse_formula
+from statspec.formula.syntax import Chain, Group, Name, Node
 from statspec.problems import Key, Problems
 from statspec.spec import Spec, Steps
 
@@ -39,6 +40,15 @@ class Uses:
         later = [name for expression in (*self.models.values(), self.filter) for name in _names(expression)]
         later += [*self.columns.values(), *self.labels]
         return list(dict.fromkeys(names + [name for name in later if name not in derived]))
+
+    @property
+    def frequencies(self) -> list[str]:
+        """The columns that hold counts: those that a `frequency` is, adds or multiplies."""
+        names = [n for key, e in self.models.items() if e and key[-1] == "frequency" for n in _summed(e.tree)]
+        for name, expression in reversed(self.derive.items()):
+            if expression and is_among(name, names):
+                names += _summed(expression.tree)
+        return names
 
     def prepares_with(self, name: str) -> bool:
         """Whether anything but a model needs this column's values, and not only that it exists."""
@@ -98,3 +108,9 @@ def find_uses(spec: Spec, problems: Problems) -> Uses:
 
 def _names(expression: Expression | None) -> tuple[str, ...]:
     return expression.columns if expression else ()
+
+
+def _summed(node: Node) -> list[str]:
+    if isinstance(node, Group) or (isinstance(node, Chain) and {*node.operators} <= {"+", "*"}):
+        return [name for child in node.children for name in _summed(child)]
+    return [node.name] if isinstance(node, Name) else []
