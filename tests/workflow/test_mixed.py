@@ -282,6 +282,12 @@ def test_refusals(model, words):
     assert words in refusal(MADE, model)
 
 
+@pytest.mark.parametrize("family", ["gaussian", "logistic", "poisson", "multinomial", "ordinal"])
+def test_a_text_response_gets_one_error(family):
+    (line,) = refusal(MADE, {"formula": "kind ~ x + (1 | school)", "family": family}).splitlines()
+    assert ("is a category" if family == "gaussian" else "generalized linear mixed model") in line
+
+
 def test_a_fit_that_does_not_converge_is_not_reported(monkeypatch):
     monkeypatch.setattr("statspec.models.mixed.search.MOST_ITERATIONS", 1)
     assert "does not converge" in refusal(MADE, "y ~ x + (x | school)")

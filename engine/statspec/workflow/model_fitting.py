@@ -75,7 +75,8 @@ def fit_spec(
         keep = np.ones(len(data), bool) if only is None else np.isin(data.row_numbers, only)
         for flags in unfit.values():
             keep &= ~flags
-        problems.found += kind.unsuitable_options(spec, key)
+        if unsuitable := kind.unsuitable_options(spec, key):  # the design's own advice would then mislead
+            raise InputError(*unsuitable)
         design = kind.design(formula, data, keep)
     problems.raise_any()
     with at(*weighting.frequency_key(key, written)):
