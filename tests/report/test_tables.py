@@ -115,3 +115,20 @@ def test_odd_names_stay_text_in_tables_and_figures(tmp_path):
     drawings = [ElementTree.parse(path).getroot() for path in out.glob("figures/*.svg")]
     assert {root.tag for root in drawings} == {"{http://www.w3.org/2000/svg}svg"}
     assert "<b>&" in {text for root in drawings for text in root.itertext()}
+
+
+def test_a_long_table_has_the_bytes_that_pandas_writes():
+    random, rows = np.random.default_rng(1), 40_000
+    edges = [0.0, -0.0, 1e-4, 9.9e-5, 1e15, 1e16, 5e-324, np.inf, -np.inf, np.nan]
+    frame = pd.DataFrame(
+        {
+            "any": np.frombuffer(random.bytes(8 * rows)),
+            "usual": random.normal(size=rows) * 10.0 ** random.integers(-6, 18, rows),
+            "edge": random.choice(edges, rows),
+            "whole": random.integers(-(2**62), 2**62, rows),
+            "flag": pd.array(random.choice([True, False, None], rows), "boolean"),
+            "a, b": random.choice(["NaN", "a,b", 'say "a"', "a\nb", "a\rb", "", None, 2.5], rows),
+        }
+    )
+    for table in (frame, frame[:0]):
+        assert spreadsheet_csv(table) == table.to_csv(index=False, lineterminator="\r\n").encode()

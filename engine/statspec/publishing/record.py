@@ -19,6 +19,7 @@ _SIGNATURES = {
     ".pdf": b"/Creator (statspec",
 }
 _PDF_OBJECTS = re.compile(rb"/Type /ObjStm[^>]*>>\nstream\n")
+_BYTES_AT_ONCE = 2**20  # so that a long table is not copied whole
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,10 @@ class Earlier:
 
 def digest(content: bytes) -> str:
     """Carriage returns do not count, since git adds and removes them."""
-    return hashlib.sha256(content.replace(b"\r", b"")).hexdigest()
+    found = hashlib.sha256()
+    for start in range(0, len(content), _BYTES_AT_ONCE):
+        found.update(content[start : start + _BYTES_AT_ONCE].replace(b"\r", b""))
+    return found.hexdigest()
 
 
 def is_signed(name: str, content: bytes) -> bool:
