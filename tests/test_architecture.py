@@ -120,9 +120,7 @@ def test_each_doubt_has_its_words_and_its_line_in_the_manual():
     worded = set(
         re.findall(r"macro notice_(\w+)", " ".join(lines_with("macro notice_", "templates/**/*.j2")))
     )
-    documented = set(
-        re.findall(r"`(\w+)`", (ROOT / "docs/results.md").read_text("utf-8").partition("## Notices")[2])
-    )
+    documented = set(re.findall(r"`(\w+)`", (ROOT / "docs/notices.md").read_text("utf-8")))
     assert raised <= worded <= documented
 
 

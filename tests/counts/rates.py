@@ -1,4 +1,4 @@
-"""The table in docs/counts.md: `python -m tests.counts.rates`."""
+"""The table in docs/error-rates.md: `python -m tests.counts.rates`."""
 
 from types import SimpleNamespace
 

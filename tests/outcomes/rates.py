@@ -1,4 +1,4 @@
-"""python -m tests.outcomes.rates [SAMPLES [FAMILY]] prints the false positives and coverage in methods.md."""
+"""python -m tests.outcomes.rates [SAMPLES [FAMILY]] prints its table in docs/error-rates.md."""
 
 import sys
 from contextlib import suppress

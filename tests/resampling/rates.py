@@ -1,4 +1,4 @@
-"""Simulated error rates. `python -m tests.resampling.rates` prints some of those in docs/resampling.md."""
+"""Simulated error rates. `python -m tests.resampling.rates` prints some of those in docs/error-rates.md."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""python -m tests.workflow.mixed_rates [RUNS] prints the mixed models' table in docs/methods.md."""
+"""python -m tests.workflow.mixed_rates [RUNS] prints the mixed models' table in docs/error-rates.md."""
 
 import sys
 
