@@ -1,6 +1,7 @@
 import io
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -15,7 +16,7 @@ from statspec.report.assets import TEMPLATES, font_css
 from statspec.report.figures.drawer import Drawer
 from statspec.report.figures.plot import Axis, Band, Line, Plot, scatter
 from statspec.report.pango import _pango_search_path
-from statspec.report.paper import MOST_ROWS, for_paper
+from statspec.report.paper import MOST_ROWS
 from statspec.report.pdf import pdf_obstacle, to_pdf
 
 needs_pango = pytest.mark.skipif(pdf_obstacle() is not None, reason="Pango is missing")
@@ -94,35 +95,35 @@ def test_only_a_very_long_table_loses_its_middle_on_paper_and_says_so(count, sho
 
 
 @needs_pango
-def test_a_right_to_left_label_is_set_whole_where_the_figure_has_it():
-    from weasyprint import HTML
-
-    [figure] = Drawer().draw([Plot(Axis("العمق"), Axis("אורך המקור"), (Line((0, 1), (0, 1)),))])
-    html, files = for_paper(report_page(f'<div class="panel half">{figure}</div>'))
-    assert "אורך" not in "".join(files.values())
-    [sheet] = HTML(string=html).render().pages
-    assert [
-        box.text for box in sheet._page_box.descendants(placeholders=True) if getattr(box, "text", "") > "z"
-    ] == ["العمق", "אורך המקור"]
+def test_a_right_to_left_label_runs_from_the_right():
+    [figure] = Drawer().draw([Plot(Axis("אבג"), Axis(ticks=False), (Line((0, 1), (0, 1)),))])
+    [sheet] = PdfReader(io.BytesIO(printed(page(figure)))).pages
+    steps = sheet.get_contents().operations
+    last_font = [values[0] for values, name in steps if name == b"Tf"][-1]
+    glyphs = [values[0] for values, name in steps if name == b"TJ"][-1]
+    codes = b"".join(part.original_bytes for part in glyphs if hasattr(part, "original_bytes")).hex()
+    table = sheet["/Resources"]["/Font"][last_font]["/ToUnicode"].get_data().decode()
+    letters = dict(re.findall(r"<(\w{4})> <(\w{4})>", table))
+    assert [chr(int(letters[code], 16)) for code in re.findall("....", codes)] == ["ג", "ב", "א"]
 
 
 @needs_pango
-def test_a_long_path_is_drawn_as_weasyprint_would_draw_it():
+def test_a_figure_looks_as_weasyprints_own_svg_reader_would_draw_it():
     from weasyprint import HTML
 
-    def operators(pdf):
-        steps = PdfReader(io.BytesIO(pdf)).pages[0].get_contents().operations
-        return [
-            (name, list(map(float, values)))
-            for values, name in steps
-            if name in (b"m", b"l", b"S", b"f", b"RG")
-        ]
+    if not shutil.which("pdftoppm"):
+        pytest.skip("pdftoppm is not installed")
+
+    def pixels(pdf):
+        png = subprocess.run(["pdftoppm", "-png", "-r", "100"], input=pdf, capture_output=True, check=True)
+        return np.array(Image.open(io.BytesIO(png.stdout)), float)
 
     x = np.linspace(0, 9, 300)
-    layers = (scatter(x, np.sin(x * x)), Line(x, np.cos(x)), Band(x, np.cos(x) - 1, np.cos(x) + 1))
-    [figure] = Drawer().draw([Plot(Axis(), Axis(), layers)])
-    expected = operators(HTML(string=page(figure)).write_pdf())
-    assert len(expected) > 1000 and operators(printed(page(figure))) == expected
+    layers = (scatter(x, np.sin(x * x)), Line(x, np.cos(x), tone=1), Band(x, np.cos(x) - 1, np.cos(x) + 1))
+    [figure] = Drawer().draw([Plot(Axis("111"), Axis("000"), layers)])
+    html = page(f"<style>img, svg {{ width: 12cm; display: block }}</style>{figure}")
+    expected, found = pixels(HTML(string=html).write_pdf()), pixels(printed(html))
+    assert np.abs(found - expected).sum() < 0.02 * (255 - expected).sum()
 
 
 def test_homebrews_pango_is_sought_after_the_users_own_folders(monkeypatch):

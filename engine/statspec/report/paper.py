@@ -1,6 +1,7 @@
-"""A page as WeasyPrint is given it: without what paper cannot show, and with its figures apart."""
+"""A page as WeasyPrint is given it: without what paper cannot show, or what statspec draws itself."""
 
 import re
+from html import unescape
 
 from statspec.problems import counted
 from statspec.report.typography import SCROLL_CUE
@@ -12,27 +13,29 @@ _FOR_SCREENS = re.compile(
     re.MULTILINE,
 )
 _TABLE_BODY = re.compile(r"(?<=<tbody>).*?(?=</tbody>)", re.DOTALL)
-_FIGURE = re.compile(r'<svg xmlns="[^"]*" viewBox="0 0 (\d+) (\d+)".*?</svg>')
-# From Hebrew to Mongolian, letters join or run from the right.
-_JOINED_TEXT = re.compile(r"<text ([^>]*)>([^<]*[\u0590-\u18af\ufb1d-\ufefc][^<]*)</text>")
-_SHIFTS = {"start": "0", "middle": "-50%", "end": "-100%"}
+_FIGURE = re.compile(r'<svg xmlns="[^"]*" viewBox="0 0 \d+ \d+" fill="none".*?</svg>')
+_CONTENTS = re.compile(r"<nav[ >].*?</nav>", re.DOTALL)
+_LINK = re.compile(r'(<a href="#([^"]*)">.*?)</a>', re.DOTALL)
 
 
-def for_paper(html: str) -> tuple[str, dict[str, str]]:
-    """The page, and its figures by address. They are parsed many times faster as files than within it."""
-    figures: dict[str, str] = {}
+class Paper:
+    """Images stand for its figures, and for the page numbers of the anchors that the contents lead to."""
 
-    def image(svg: re.Match[str]) -> str:
-        address = f"data:image/svg+xml,{len(figures)}"
-        figures[address] = _JOINED_TEXT.sub("", svg[0])
-        labels = "".join(_label(text, int(svg[1]), int(svg[2])) for text in _JOINED_TEXT.finditer(svg[0]))
-        return (
-            f'<div class="labelled"><img src="{address}">{labels}</div>'
-            if labels
-            else f'<img src="{address}">'
-        )
+    def __init__(self, html: str) -> None:
+        self.figures: dict[str, str] = {}  # by their images' addresses, as are the anchors
+        self.anchors: dict[str, str] = {}
+        html = _FIGURE.sub(self._figure, _TABLE_BODY.sub(_abridged, _FOR_SCREENS.sub("", html)))
+        self.html = _CONTENTS.sub(lambda contents: _LINK.sub(self._numbered, contents[0]), html)
 
-    return _FIGURE.sub(image, _TABLE_BODY.sub(_abridged, _FOR_SCREENS.sub("", html))), figures
+    def _figure(self, svg: re.Match[str]) -> str:
+        address = f"data:,figure-{len(self.figures)}"
+        self.figures[address] = svg[0]
+        return f'<img src="{address}">'
+
+    def _numbered(self, link: re.Match[str]) -> str:
+        address = f"data:,page-{len(self.anchors)}"
+        self.anchors[address] = unescape(link[2])
+        return f'{link[1]}<img class="page-number" src="{address}"></a>'
 
 
 def _abridged(body: re.Match[str]) -> str:
@@ -45,15 +48,3 @@ def _abridged(body: re.Match[str]) -> str:
     columns = len(re.findall("<t[hd]", rows[0]))
     gap = f'<tr><td class="aside" colspan="{columns}">{note}</td></tr>'
     return "".join([*rows[:ROWS_AT_EACH_END], gap, *rows[-ROWS_AT_EACH_END:]])
-
-
-def _label(text: re.Match[str], width: int, height: int) -> str:
-    """A figure's text as HTML over it, since WeasyPrint sets SVG's text a letter at a time, from the left."""
-    look = dict(re.findall(r'([\w-]+)="([^"]*)"', text[1]))
-    angle = look.get("transform", "rotate(0 ").removeprefix("rotate(").split()[0]
-    style = (
-        f"left:{int(look['x']) / width:.2%};top:{int(look['y']) / height:.2%};color:{look['fill']};"
-        f"font-size:{float(look['font-size']) / 10:g}pt;"
-        f"transform:rotate({angle}deg) translate({_SHIFTS[look.get('text-anchor', 'start')]},-0.35em)"
-    )
-    return f'<span style="{style}">{text[2]}</span>'

@@ -13,8 +13,7 @@ from typing import Any
 from statspec.problems import InputError
 from statspec.report.assets import FONT_FACES, font_css, font_file
 from statspec.report.pango import environment_with, pdf_obstacle
-from statspec.report.paper import for_paper
-from statspec.report.pdf_paths import Paths
+from statspec.report.paper import Paper
 
 __all__ = ["Pdf", "pdf_obstacle", "to_pdf"]
 
@@ -32,28 +31,31 @@ def to_pdf(html: str) -> Pdf:
     from weasyprint import HTML
     from weasyprint.urls import URLFetcher, URLFetcherResponse
 
+    from statspec.report.pdf_images import Figure, PageNumber
+
     # Parsing embedded fonts would add a tenth to the time.
     fonts = font_css(_font_url)
     files = {_font_url(face): font_file(face).read_bytes() for face in FONT_FACES}
     if 'class="math-text"' in html:
         fonts += f"@font-face{{font-family:Report Symbols;src:url({_font_url('symbols')})}}"
         files[_font_url("symbols")] = _symbol_font()
-    page, figures = for_paper(html.replace(font_css(), fonts))
-    paths = Paths()
+    paper, pages = Paper(html.replace(font_css(), fonts)), dict[str, int]()
+    images: dict[str, object] = {address: Figure(svg) for address, svg in paper.figures.items()}
+    images |= {address: PageNumber(anchor, pages) for address, anchor in paper.anchors.items()}
 
     class Fetcher(URLFetcher):  # type: ignore[misc]
         def fetch(self, url: str, headers: Any = None) -> Any:
-            if url in figures:
-                return URLFetcherResponse(
-                    url, paths.set_aside(figures[url]).encode(), {"Content-Type": "image/svg+xml"}
-                )
             return URLFetcherResponse(url, files[url]) if url in files else super().fetch(url, headers)
 
     for library in ("weasyprint", "fontTools"):  # they remark on rules that they do not know
         logging.getLogger(library).propagate = False
     with _printing():
-        document = HTML(string=page, url_fetcher=Fetcher(allowed_protocols={"data"})).render()
-        content = bytes(document.write_pdf(finisher=paths.write_into))
+        document = HTML(string=paper.html, url_fetcher=Fetcher(allowed_protocols={"data"})).render(
+            cache=images
+        )
+        for number, page in enumerate(document.pages, 1):
+            pages |= {anchor: number for anchor in page.anchors if anchor not in pages}
+        content = bytes(document.write_pdf())
     return Pdf(content, frozenset(chr(code) for font in document.fonts.values() for code in font.missing))
 
 

@@ -12,9 +12,10 @@ def main() -> None:
 
     draw_panels([Plot(Axis("x"), Axis("y"), (Line((0, 1), (0, 1)),))])  # loads the fonts
     if "pdf" in sys.argv:
-        from statspec.report.pdf import pdf_obstacle
+        from statspec.report.pdf import pdf_obstacle, to_pdf
 
-        pdf_obstacle()  # loads WeasyPrint
+        if not pdf_obstacle():
+            to_pdf("<table><td>1")  # WeasyPrint loads much of what it needs only as it first prints
     gc.freeze()
     gc.set_threshold(1_000_000)  # or the reply would wait for a search through all of a PDF's layout
     gc.enable()
