@@ -7,7 +7,7 @@ from statspec.data.request import is_among
 from statspec.formula import Expression, Formula, parse_expression, parse_formula
 from statspec.formula.syntax import Chain, Group, Name, Node
 from statspec.problems import Key, Problems
-from statspec.spec import Spec, Steps
+from statspec.spec import Spec
 
 _CONSTANTS = {"T", "F", "pi"}
 
@@ -84,8 +84,7 @@ def find_uses(spec: Spec, problems: Problems) -> Uses:
         columns |= {(*key, "absorb", n): column for n, column in enumerate(model.absorb)}
     if split := spec.data.split:
         models["data", "split", "test"] = parsed(parse_expression, split.test, "data", "split", "test")
-    places: dict[Key, Steps] = {(): spec, **{("questions", n): q for n, q in enumerate(spec.questions)}}
-    for key, steps in places.items():
+    for key, steps in spec.steps_by_key.items():
         if steps.explore:
             columns[*key, "explore", "by"] = steps.explore.by
             columns |= {(*key, "explore", "columns", n): name for n, name in enumerate(steps.explore.columns)}

@@ -7,15 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from statspec import limits
-from statspec.spec.options import (
-    Count,
-    Many,
-    Name,
-    Options,
-    Probability,
-    option,
-    spellings,
-)
+from statspec.spec.options import Count, Many, Name, Options, Probability, option, spellings
 
 Sha256 = Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$"), AfterValidator(str.lower)]
 Seed = Annotated[int, Field(ge=-(2**31), le=2**32 - 1)]

@@ -128,8 +128,7 @@ def unsettled(spec: Spec) -> Iterator[Problem]:
         yield Problem(
             '"explore" needs one of the datasets. Move it to a question that has "data".', ("explore",)
         )
-    places: dict[Key, Steps] = {(): spec, **{("questions", n): q for n, q in enumerate(spec.questions)}}
-    for key, steps in places.items():
+    for key, steps in spec.steps_by_key.items():
         is_open = not of_steps(spec, steps)
         if isinstance(steps, Question):
             yield from checked(steps.data, key, is_open and bool(steps.explore), '"explore"')

@@ -7,15 +7,7 @@ from pydantic import Field, model_validator
 from statspec import limits
 from statspec.problems import Key
 from statspec.spec.data import DatasetSpec, DataSpec, Seed, VariableSpec
-from statspec.spec.options import (
-    Count,
-    Many,
-    Name,
-    Options,
-    Probability,
-    Reps,
-    option,
-)
+from statspec.spec.options import Count, Many, Name, Options, Probability, Reps, option
 from statspec.spec.questions import Confidence, Expectation, Question
 from statspec.spec.steps import Steps
 
@@ -182,6 +174,11 @@ class Spec(Steps):
     @property
     def named_models(self) -> dict[str, ModelSpec]:
         return {MAIN: self.model} if self.model else self.models
+
+    @property
+    def steps_by_key(self) -> dict[Key, Steps]:
+        """The top of the spec, and each question."""
+        return {(): self, **{("questions", index): each for index, each in enumerate(self.questions)}}
 
     @property
     def is_textbook(self) -> bool:

@@ -26,10 +26,9 @@ def names_a_file(steps: Steps) -> bool:
 
 def predicted_file(spec: Spec) -> PredictedFile | None:
     """It has the data's `missing`, and is otherwise read by its own keys."""
-    places: dict[Key, Steps] = {(): spec, **{("questions", n): each for n, each in enumerate(spec.questions)}}
     found = [
         ((*key, "predict"), row)
-        for key, steps in places.items()
+        for key, steps in spec.steps_by_key.items()
         if names_a_file(steps)
         for row in steps.predict or ()
     ]

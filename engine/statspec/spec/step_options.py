@@ -1,22 +1,12 @@
 """The options of each step."""
 
-import warnings
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from statspec import limits
 from statspec.problems import listing
-from statspec.spec.options import (
-    Alternative,
-    Count,
-    Many,
-    Name,
-    Options,
-    Parts,
-    Probability,
-    option,
-)
+from statspec.spec.options import Alternative, Count, Many, Name, Options, Parts, Probability, option
 
 
 class StepOptions(Options):
@@ -263,10 +253,6 @@ class SimulationOptions(StepOptions):
         (), "The terms or coefficients to report, besides those; by default all.", ["x"]
     )
     show: Parts[Literal["method", "plot", "table", "reading"]] = _show("plot")
-
-
-# The step takes its name from a method that pydantic has deprecated.
-warnings.filterwarnings("ignore", 'Field name "validate" in "Steps" shadows', UserWarning)
 
 
 class CompareOptions(Options):

@@ -1,11 +1,8 @@
 """The steps of an analysis, as named at the top of a spec or in a question."""
 
-from statspec.spec.options import (
-    ListStep,
-    Options,
-    Step,
-    option,
-)
+import warnings
+
+from statspec.spec.options import ListStep, Options, Step, option
 from statspec.spec.plots import PlotSpec
 from statspec.spec.step_options import (
     AnovaOptions,
@@ -31,6 +28,9 @@ from statspec.spec.step_options import (
 STEPS_WITHOUT_A_MODEL = ("explore", "plots", "compare")
 RESAMPLED_STEPS = ("bootstrap", "permutation")
 REPLICATED_STEPS = (*RESAMPLED_STEPS, "simulation")
+
+# The step takes its name from a method that pydantic has deprecated.
+warnings.filterwarnings("ignore", 'Field name "validate" in "Steps" shadows', UserWarning)
 
 
 class Steps(Options):
