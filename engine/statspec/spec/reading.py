@@ -16,7 +16,7 @@ from statspec.problems import InputError, Problem
 from statspec.spec.cross_references import broken_references
 from statspec.spec.language import Spec
 from statspec.spec.messages import problems_in
-from statspec.spec.salvage import salvaged
+from statspec.spec.remainder import remainder_of
 from statspec.spec.syntax import MOST_FLAWS, decode, line_at, parse
 from statspec.spec.tree import Flaw, Node, Unreadable, compose
 
@@ -79,11 +79,10 @@ def read_spec(raw: bytes, name: str) -> SpecFile:
 def spec_from_mapping(mapping: Mapping[str, Any], name: str = "spec") -> SpecFile:
     """The spec that this mapping would be in YAML. `data` needs no path, and None means left out."""
     plain = json.loads(json.dumps(mapping, default=_jsonable), object_pairs_hook=_without_nones)
-    data = plain.get("data", {})
     if isinstance(several := plain.get("datasets"), dict):
         plain["datasets"] = {key: _with_a_path(each, key) for key, each in several.items()}
     else:
-        plain["data"] = _with_a_path(data, "DataFrame")
+        plain["data"] = _with_a_path(plain.get("data", {}), "DataFrame")
     text = yaml.safe_dump(plain, allow_unicode=True, sort_keys=False, width=limits.SPEC_BYTES)
     try:
         root = compose(text)
@@ -101,7 +100,7 @@ def _spec_file(name: str, text: str, raw: bytes, root: Node, damage: list[Flaw])
     try:
         return SpecFile(name, text, sha256, _validate(root, text, damage), root)
     except Unreadable as error:
-        spec = salvaged(root, error.flaws)
+        spec = remainder_of(root, error.flaws)
         remainder = SpecFile(name, text, sha256, spec, root) if spec else None
         raise _spec_error(name, text, error.flaws, remainder) from None
 

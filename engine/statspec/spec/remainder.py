@@ -14,7 +14,7 @@ from statspec.spec.tree import Flaw, Node
 _SHAPE_THE_DATA = {"data", "datasets", "variables", "accept", "exclude", *DataSpec.model_fields}
 
 
-def salvaged(root: Node, flaws: Sequence[Flaw]) -> Spec | None:
+def remainder_of(root: Node, flaws: Sequence[Flaw]) -> Spec | None:
     """None if the data might be read otherwise than meant, which would give errors that are not real."""
     plain = root.plain()
     for path in _faulty_keys(root, [flaw.index for flaw in flaws]):
