@@ -13,6 +13,7 @@ from statspec.data.cells import cell_text, is_placeholder, labels_of, per_row, r
 from statspec.data.numbers import parse_number
 from statspec.problems import InputError, counted, quoted
 from statspec.spec import VariableSpec, as_yaml
+from statspec.spec.quoting import single_quoted
 
 _MARKER = re.compile(r"-\d+|(0+|9+)([-/:. ](0+|9+))*")  # among dates or durations: -1, 0000-00-00, 99:99
 
@@ -111,7 +112,7 @@ def missing_key(*words: str) -> str:
 def list_item(word: str) -> str:
     """As YAML's brackets need it."""
     is_plain = word.removeprefix("-").replace(".", "", 1).isalnum() and word.casefold() != "null"
-    return word if is_plain else "'" + word.replace("'", "''") + "'"
+    return word if is_plain else single_quoted(word)
 
 
 def _missing_number(word: str) -> float | None:

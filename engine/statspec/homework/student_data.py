@@ -12,10 +12,11 @@ from statspec.data.table import kind_of
 from statspec.data.uses import find_uses
 from statspec.problems import InputError, Problem, Problems
 from statspec.spec import Spec
+from statspec.spec.data import READING_KEYS
 from statspec.workflow import Subject
 
 STUDENT_DATA = "data.csv"
-_HOW_TO_READ = ("delimiter", "decimal", "encoding", "header_row", "sheet", "object", "url", "sha256")
+_OF_THE_FILE = (*READING_KEYS, "url", "sha256")
 # Narrower than for a table of results: a level such as "+" or "-5 to 0" calls nothing, and must stay itself.
 _FORMULA = re.compile(r"=.|[-+@].*[(|!]")
 
@@ -35,7 +36,7 @@ def hand_out(spec: Spec, rows: Dataset, file: str = STUDENT_DATA) -> tuple[bytes
     handed = _csv(spec, text.map(_disarmed, na_action="ignore").rename(columns=_disarmed))
     if rows.made:  # its numbers are written in full, and to read it would be to draw again
         return handed, rows
-    data = spec.data.model_copy(update=dict.fromkeys(_HOW_TO_READ) | {"delimiter": ",", "decimal": "."})
+    data = spec.data.model_copy(update=dict.fromkeys(_OF_THE_FILE) | {"delimiter": ",", "decimal": "."})
     accept = (*spec.accept, missing_codes.CODE)  # the whole file was judged, and a sample may mislead
     own = load_dataset(
         spec.model_copy(update={"data": data, "accept": accept}), Source(file, _csv(spec, text))

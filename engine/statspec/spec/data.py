@@ -12,6 +12,8 @@ from statspec.spec.options import Count, Many, Name, Options, Probability, optio
 Sha256 = Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$"), AfterValidator(str.lower)]
 Seed = Annotated[int, Field(ge=-(2**31), le=2**32 - 1)]
 
+READING_KEYS = ("delimiter", "decimal", "encoding", "header_row", "sheet", "object")
+
 
 class SplitSpec(Options):
     """Give either `train` or `test`. Only `validate` and `classify` see the test rows."""

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from pydantic import ValidationError
 
 from statspec.problems import InputError, Key, Problem, listing, suggestion
-from statspec.spec.data import DataSpec
+from statspec.spec.data import READING_KEYS, DataSpec
 from statspec.spec.language import Spec
 from statspec.spec.steps import Steps
 
-_KEYS = ("path", "delimiter", "decimal", "encoding", "header_row", "sheet", "object")
+_KEYS = ("path", *READING_KEYS)
 _FILE_NAME = re.compile(r"\.[A-Za-z]\w*\Z")  # and so no value of a predictor that is called "path"
 
 

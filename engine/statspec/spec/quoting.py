@@ -31,12 +31,12 @@ _NUMBER_SIGN = re.compile(r" +#\d| # \d| # ?of\b| +#.*\{\{", re.MULTILINE)
 _ESCAPE = re.compile(r"\\(?:t[a-zA-Z]|.)|\$+", re.DOTALL)
 
 
-def _single_quoted(text: str) -> str:
+def single_quoted(text: str) -> str:
     """Single quotes, inside which YAML gives no character a meaning."""
     return "'" + text.replace("'", "''") + "'"
 
 
-def survives(text: str, bracket: str = "") -> bool:
+def _is_read_whole(text: str, bracket: str = "") -> bool:
     """Whether YAML reads this as one scalar and loses nothing, after a key or inside brackets."""
     try:
         events = list(yaml.parse(f"[{text}]" if bracket else f"a: {text}", Loader=yaml.CSafeLoader))
@@ -50,10 +50,10 @@ def survives(text: str, bracket: str = "") -> bool:
 
 def as_yaml(text: str) -> str:
     """A line of text as the value of a key, in quotes only if it needs them."""
-    return text if survives(text) and text[0] not in "'\"|>" else _single_quoted(text)
+    return text if _is_read_whole(text) and text[0] not in "'\"|>" else single_quoted(text)
 
 
-def meant(source: str, start: int, bracket: str) -> str:
+def _as_meant(source: str, start: int, bracket: str) -> str:
     """The value that starts here, as its author sees it: parentheses and quotes hold it together."""
     depth, end = 0, start
     while piece := _PIECE.match(source, end, start + _LONGEST):
@@ -72,15 +72,15 @@ def needs_quotes(index: int, text: str) -> Flaw:
     if re.fullmatch(r'".*\\.*"', text, re.DOTALL):
         inside = re.sub(r'\\(["\\])', r"\1", " ".join(text[1:-1].split()))
         cause = "YAML reads a backslash between double quotes as a special character"
-        return Flaw(index, f"{cause}. Use single quotes: {_single_quoted(inside)}")
+        return Flaw(index, f"{cause}. Use single quotes: {single_quoted(inside)}")
     if text[:1] in ("'", '"') and text.count(text[0]) == 1:
         return Flaw(index, f"this quote is never closed. End the text with {text[0]}")
     if re.fullmatch("'.*'", text):
         return Flaw(
-            index, f"an apostrophe between single quotes is written twice: {_single_quoted(text[1:-1])}"
+            index, f"an apostrophe between single quotes is written twice: {single_quoted(text[1:-1])}"
         )
     as_list = f" (or, for a list, write [{text}])" if re.fullmatch(r"[\w.:]+(, ?[\w.:]+)+", text) else ""
-    return Flaw(index, f"{_cause(text)}. Put the text in quotes: {_single_quoted(text)}{as_list}")
+    return Flaw(index, f"{_cause(text)}. Put the text in quotes: {single_quoted(text)}{as_list}")
 
 
 def _cause(text: str) -> str:
@@ -96,14 +96,14 @@ def _cause(text: str) -> str:
 def unquoted_on_line(line: str) -> tuple[int, str] | None:
     """The column and text of the first value on a line that YAML cannot read as it stands."""
     start = opening.end() if (opening := _BLOCK_OPENING.match(line)) else 0
-    value = meant(line, start, "")
+    value = _as_meant(line, start, "")
     if not re.fullmatch(r"\{(?!\{)[^{}]*:.*|\[.*[\],]|\[[^\]]*", value):
         has_opening = line[:start].strip() and not re.fullmatch(r"[|>][-+\d]*|&\w+|", value)
-        return (start, value) if has_opening and not survives(value) else None
+        return (start, value) if has_opening and not _is_read_whole(value) else None
     while (opening := _FLOW_OPENING.match(line, start)) and opening.end() < len(line):
         bracket = "{" if opening.end("key") == opening.end() else "["
-        value = meant(line, opening.end(), bracket)
-        if value and not re.search(r"^#|\s\w+: ", value) and not survives(value, bracket):
+        value = _as_meant(line, opening.end(), bracket)
+        if value and not re.search(r"^#|\s\w+: ", value) and not _is_read_whole(value, bracket):
             return opening.end(), value
         start = opening.end() + max(len(value), 1)
     return None
@@ -112,7 +112,7 @@ def unquoted_on_line(line: str) -> tuple[int, str] | None:
 def quiet_damage(node: Node, source: str, name: str = "", bracket: str = "") -> Iterator[Flaw]:
     """Values that YAML has read without complaint, but not as they were meant."""
     if node.signs or any(key.entries for key, _ in node.entries or ()):
-        yield needs_quotes(node.start, meant(source, node.start, bracket))
+        yield needs_quotes(node.start, _as_meant(source, node.start, bracket))
     elif node.items is not None:
         for item in node.items:
             yield from quiet_damage(item, source, "", node.style)
@@ -131,7 +131,7 @@ def _in_mapping(node: Node, source: str) -> Iterator[Flaw]:
     before = None
     for key, value in node.entries or ():
         if before and before.text and not before.style and not _COLON.match(source, key.end):
-            yield needs_quotes(before.start, meant(source, before.start, "{"))
+            yield needs_quotes(before.start, _as_meant(source, before.start, "{"))
         elif (first := seen.setdefault(key.text, key)) is not key:
             line = source.count("\n", 0, first.start) + 1
             yield Flaw(key.start, f'the key "{key.text}" is repeated; it is first given on line {line}.')
@@ -147,7 +147,7 @@ def _cut_short(node: Node, source: str, name: str, bracket: str) -> Iterator[Fla
     if name in _PROSE_KEYS and _NUMBER_SIGN.match(source, node.end):
         rest = source[node.end :].partition("\n")[0]
         yield needs_quotes(node.start, (text + rest).strip())
-    elif left_open and len(whole := meant(source, node.start, bracket)) > node.end - node.start:
+    elif left_open and len(whole := _as_meant(source, node.start, bracket)) > node.end - node.start:
         yield needs_quotes(node.start, whole)
 
 

@@ -5,15 +5,14 @@ import unicodedata
 from itertools import islice
 
 import yaml
-from charset_normalizer import from_bytes
 
 from statspec import limits
+from statspec.decoding import decoded
 from statspec.spec.quoting import CONTROL, needs_quotes, quiet_damage, unquoted_on_line
 from statspec.spec.tree import TOO_DEEP, Flaw, Node, Unreadable, compose
 
 MOST_FLAWS = 50
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference: nearly any bytes fit the last
 _FENCE = re.compile(r"\A(\s*)```\w*[ \t]*(\n.*\n)```\s*\Z", re.DOTALL)
 _INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u2060\ufeff]")
 _ODD_SPACE = re.compile(r"[\x85\xa0\u2000-\u200a\u2028\u2029\u202f\u3000]")
@@ -21,9 +20,7 @@ _ODD_SPACE = re.compile(r"[\x85\xa0\u2000-\u200a\u2028\u2029\u202f\u3000]")
 
 def decode(raw: bytes) -> str:
     """The text as its author sees it, without what editors and pasting add. No character changes line."""
-    fitting = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=1.0)
-    text = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if text is None:
+    if (text := decoded(raw)) is None:
         raise Unreadable(Flaw(0, "this is not a text file. Save the spec as UTF-8 text."))
     lines = re.sub(r"\r\n?", "\n", _INVISIBLE.sub("", unicodedata.normalize("NFC", str(text))))
     return _FENCE.sub(r"\1\2", _ODD_SPACE.sub(" ", lines))

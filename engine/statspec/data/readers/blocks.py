@@ -8,9 +8,9 @@ from itertools import chain, pairwise
 
 from statspec import limits
 from statspec.data.source import Source
-from statspec.problems import InputError, Problem
+from statspec.decoding import ENCODINGS, decoded
+from statspec.problems import InputError, Problem, listing
 
-_ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 _PART_OF_A_CHARACTER = re.compile(rb"[\xc2-\xf4][\x80-\xbf]{0,3}\Z")
 
 
@@ -29,15 +29,11 @@ def find_encoding(source: Source, declared: str | None) -> str:
     if not telling:
         return "UTF-8"
 
-    from charset_normalizer import from_bytes
-
     if len(telling) >= 2**16:
         telling = telling[:-4] + _PART_OF_A_CHARACTER.sub(b"", telling[-4:])
-    fitting = {match.encoding for match in from_bytes(telling, cp_isolation=list(_ENCODINGS), threshold=1.0)}
-    if not fitting:
-        raise wrong_encoding(source, "UTF-8, UTF-16 or Windows-1252")
-    # Nearly any bytes fit Windows-1252, but only UTF-8 text fits UTF-8.
-    return next(name for codec, name in _ENCODINGS.items() if codec in fitting)
+    if (text := decoded(telling)) is None:
+        raise wrong_encoding(source, listing(ENCODINGS.values(), "or"))
+    return ENCODINGS[text.encoding]
 
 
 def wrong_encoding(source: Source, encoding: str) -> InputError:
