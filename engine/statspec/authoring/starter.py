@@ -58,7 +58,7 @@ def write_starter(data: Path, formula: str | None) -> tuple[Path, Guess]:
     if spec_file.spec.data.path != data.name:
         raise InputError(f'"{data.name}" has characters that a spec cannot spell. Rename the file.')
     # A code that is a real value elsewhere is left for the build to ask about, once there is a spec to edit.
-    lenient = spec_file.spec.model_copy(update={"accept": (missing_codes.CODE,)})
+    lenient = missing_codes.accepted_in(spec_file.spec)
     workflow.check(spec_file, {datasets.ONLY: load_dataset(lenient, source)})
     try:
         with suppress(FileExistsError):

@@ -95,9 +95,8 @@ class Maker:
             cells={**base.cells, **cells},
             stored={name: stored for name, stored in base.stored.items() if name not in cells},
         )
-        spec = self.spec
-        if not base.cells:  # an extreme draw is no code for a missing value
-            spec = spec.model_copy(update={"accept": (*spec.accept, missing_codes.CODE)})
+        # An extreme draw is no code for a missing value.
+        spec = self.spec if base.cells else missing_codes.accepted_in(self.spec)
         with problems.at("data"):
             dataset = Preparation(spec, replace(self.uses, derive=derive), table, problems).run()
         problems.raise_any()

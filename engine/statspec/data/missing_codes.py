@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -13,61 +13,62 @@ from statspec.data.code_rules import number_codes, word_codes
 from statspec.data.column import Column, cell_place, data_setting, missing_key
 from statspec.data.dataset import Dataset
 from statspec.data.numbers import parse_number
+from statspec.data.uses import Uses
 from statspec.formula import Expression
 from statspec.formula.syntax import Chain, Constant
-from statspec.problems import InputError, Problem, listing, quoted, rows_named
+from statspec.problems import InputError, Key, Problem, listing, quoted, rows_named
+from statspec.spec import Spec
 
-CODE = "missing_code"
+_CODE = "missing_code"
+_Found = dict[str, dict[str, Flags]]  # the rows, by column and code
 
 
 @dataclass(frozen=True)
-class Use:
-    """Columns that are used together, so that a row counts only if it has them all."""
+class _UsedTogether:
+    """Columns of which a row must have all, to count."""
 
     columns: Sequence[str]
-    expressions: Sequence[Expression | None] = ()
-    excluded: Sequence[int] = ()
+    expressions: Sequence[Expression | None]
+    excluded: Sequence[int]
 
 
-@dataclass
-class _Found:
-    column: Column
-    rows: dict[str, Flags] = field(default_factory=dict)  # by code
+def accepted_in(spec: Spec) -> Spec:
+    return spec.model_copy(update={"accept": (*spec.accept, _CODE)})
 
 
 def settle_missing_codes(
     dataset: Dataset,
     sources: Mapping[str, Column],
-    uses: Iterable[Use],
-    derive: Mapping[str, Expression | None],
-    accept: Sequence[str],
+    spec: Spec,
+    uses: Uses,
+    model_columns: Sequence[tuple[Key, str]],
 ) -> Dataset:
     """`sources` are the file's own columns, typed, in the dataset's rows."""
     codes = {name: _codes_in(column) for name, column in sources.items()}
     if not any(codes.values()):
         return dataset
-    found: dict[str, _Found] = {}
-    for use in uses:
+    found: _Found = {}
+    for use in _used_together(dataset, spec, uses, model_columns):
         rows = ~np.isin(dataset.row_numbers, use.excluded)
         for name in use.columns:
             rows &= dataset.columns[name].notna().to_numpy()
-        for name, expressions in _traced(use, derive, dataset):
+        for name, expressions in _traced(use, uses.derive, dataset):
             for code in codes.get(name, ()):
                 used = rows & _holds(sources[name].cells, code)
                 if used.any() and not any(_deals_with(expression, code) for expression in expressions):
-                    by_code = found.setdefault(name, _Found(sources[name])).rows
+                    by_code = found.setdefault(name, {})
                     by_code[code] = by_code.get(code, used) | used
-    if found and CODE not in accept:
+    if found and _CODE not in spec.accept:
         raise InputError(
             *(Problem(message, ("data", "path")) for message in _refusals(found, sources, dataset))
         )
-    for name, each in found.items():
+    for name, by_code in found.items():
         places = listing(
-            f"{_shown(each.column, code)} in {rows_named(dataset.row_numbers[rows])}"
-            for code, rows in each.rows.items()
+            f"{_shown(sources[name], code)} in {rows_named(dataset.row_numbers[rows])}"
+            for code, rows in by_code.items()
         )
         message = f"{name} is {places}. That looks like a code for a missing value, but was taken as real."
-        dataset = dataset.with_notice(CODE, message)
+        dataset = dataset.with_notice(_CODE, message)
     return dataset
 
 
@@ -107,22 +108,35 @@ def _holds(cells: pd.Series, code: str) -> Flags:
     return per_row(cells, np.array(matches, bool), False)
 
 
+def _used_together(
+    dataset: Dataset, spec: Spec, uses: Uses, model_columns: Sequence[tuple[Key, str]]
+) -> Iterator[_UsedTogether]:
+    excluded = {spec.model_key(name): model.exclude for name, model in spec.named_models.items()}
+    never_fitted = sorted(set.intersection(*map(set, excluded.values()))) if excluded else []
+    yield _UsedTogether(_columns_of(uses.filter, dataset), [uses.filter], never_fitted)
+    yield from (_UsedTogether([dataset.resolve(name)], (), never_fitted) for name in uses.columns.values())
+    for owner in dict.fromkeys(key[:-1] for key in uses.models):
+        own = {key: expression for key, expression in uses.models.items() if key[:-1] == owner}
+        columns = [column for key, column in model_columns if key in own]
+        yield _UsedTogether(columns, list(own.values()), excluded.get(owner, never_fitted))
+
+
 def _traced(
-    use: Use, derive: Mapping[str, Expression | None], dataset: Dataset
+    use: _UsedTogether, derive: Mapping[str, Expression | None], dataset: Dataset
 ) -> Iterator[tuple[str, list[Expression]]]:
     """Each column of the file that the use depends on, and the expressions that read it on the way."""
     readers = {
-        name: [e for e in use.expressions if e and name in columns_of(e, dataset)] for name in use.columns
+        name: [e for e in use.expressions if e and name in _columns_of(e, dataset)] for name in use.columns
     }
     for name, expression in reversed(list(derive.items())):
         if expression and name in readers:
             later = readers.pop(name)
-            for source in columns_of(expression, dataset):
+            for source in _columns_of(expression, dataset):
                 readers[source] = list(dict.fromkeys([*readers.get(source, ()), *later, expression]))
     yield from readers.items()
 
 
-def columns_of(expression: Expression | None, dataset: Dataset) -> list[str]:
+def _columns_of(expression: Expression | None, dataset: Dataset) -> list[str]:
     names = []
     for name in expression.columns if expression else ():
         with suppress(InputError):  # a constant such as pi
@@ -146,18 +160,18 @@ def _shown(column: Column, code: str) -> str:
     return quoted(code) if column.is_text else f"{code} ({label})" if label else code
 
 
-def _refusals(found: Mapping[str, _Found], sources: Mapping[str, Column], dataset: Dataset) -> Iterator[str]:
-    codes = list(dict.fromkeys(code for each in found.values() for code in each.rows))
+def _refusals(found: _Found, sources: Mapping[str, Column], dataset: Dataset) -> Iterator[str]:
+    codes = list(dict.fromkeys(code for by_code in found.values() for code in by_code))
     # A list under "data" holds for every column, and would take a real 99 from another.
     is_safe = set(codes) <= set(codes_throughout(sources.values()))
-    for name, each in found.items():
-        column, (code, *others) = each.column, each.rows
+    for name, by_code in found.items():
+        column, (code, *others) = sources[name], by_code
         label = column.stored.labels.get(parse_number(code, "."))
-        place = cell_place(name, dataset.name, code, each.rows[code], dataset.row_numbers)
+        place = cell_place(name, dataset.name, code, by_code[code], dataset.row_numbers)
         also = f" So {'do' if others[1:] else 'does'} {listing(map(quoted, others))}." if others else ""
-        own = column.setting(missing_key(*column.variable.missing, *each.rows))
+        own = column.setting(missing_key(*column.variable.missing, *by_code))
         fix = data_setting(*column.missing, *codes) if is_safe else own
         yield (
             f"{place}{f', labelled {quoted(label)}' if label else ''}, which looks like a code for a missing "
-            f'value.{also} If it is one, write {fix}. If it is a real value, write "accept: [{CODE}]".'
+            f'value.{also} If it is one, write {fix}. If it is a real value, write "accept: [{_CODE}]".'
         )

@@ -14,7 +14,7 @@ from statspec.data.identifiers import is_identifier
 from statspec.data.kinds import typed
 from statspec.data.kinds.durations import duration_notices
 from statspec.data.levels import arrange_levels, check_spellings, in_listed_order
-from statspec.data.missing_codes import Use, columns_of, settle_missing_codes
+from statspec.data.missing_codes import settle_missing_codes
 from statspec.data.names import ROW_NAMES, find_name, folded, is_unnamed
 from statspec.data.new_rows import Recipe
 from statspec.data.request import is_among
@@ -269,21 +269,7 @@ class Preparation:
                 self.dataset = self.dataset.with_notice("identifier", message)
 
     def _settle_missing_codes(self) -> None:
-        dataset, uses = self.dataset, self.uses
-        excluded = [set(model.exclude) for model in self.spec.named_models.values()]
-        never_fitted = sorted(set.intersection(*excluded)) if excluded else []
-        all_uses = [Use(columns_of(uses.filter, dataset), [uses.filter], never_fitted)]
-        all_uses += [Use([dataset.resolve(name)], (), never_fitted) for name in uses.columns.values()]
-        left_out = {
-            self.spec.model_key(name): model.exclude for name, model in self.spec.named_models.items()
-        }
-        for owner in dict.fromkeys(key[:-1] for key in uses.models):
-            keys = [key for key in uses.models if key[:-1] == owner]
-            columns = [column for key, column in self.model_columns if key in keys]
-            all_uses.append(
-                Use(columns, [uses.models[key] for key in keys], left_out.get(owner, never_fitted))
-            )
-        frequencies = uses.frequencies
+        dataset, frequencies = self.dataset, self.uses.frequencies
         sources = {
             name: replace(
                 self.table.untyped(name, self.variables.get(name)),
@@ -295,7 +281,7 @@ class Preparation:
             and (cells := dataset.originals.get(name, dataset.columns[name])) is not None
         }
         with self.problems.at():
-            self.dataset = settle_missing_codes(dataset, sources, all_uses, uses.derive, self.spec.accept)
+            self.dataset = settle_missing_codes(dataset, sources, self.spec, self.uses, self.model_columns)
 
 
 def _converted(name: str, kind: str, expression: Expression, inputs: Dataset) -> tuple[pd.Series, Recipe]:

@@ -37,10 +37,8 @@ def hand_out(spec: Spec, rows: Dataset, file: str = STUDENT_DATA) -> tuple[bytes
     if rows.made:  # its numbers are written in full, and to read it would be to draw again
         return handed, rows
     data = spec.data.model_copy(update=dict.fromkeys(_OF_THE_FILE) | {"delimiter": ",", "decimal": "."})
-    accept = (*spec.accept, missing_codes.CODE)  # the whole file was judged, and a sample may mislead
-    own = load_dataset(
-        spec.model_copy(update={"data": data, "accept": accept}), Source(file, _csv(spec, text))
-    )
+    lenient = missing_codes.accepted_in(spec)  # the whole file was judged, and a sample may mislead
+    own = load_dataset(lenient.model_copy(update={"data": data}), Source(file, _csv(spec, text)))
     _check_categories(spec, rows, own)
     return handed, replace(own, sha256=Source(file, handed).sha256)
 
