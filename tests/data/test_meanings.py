@@ -10,6 +10,7 @@ import pyreadstat
 import pytest
 import yaml
 
+from statspec.data.new_rows import new_rows
 from tests.data.helpers import advice, codes, levels, load, one_column, refusal, values, written
 
 R_FILE = Path(__file__).parent / "files" / "meanings.rds"
@@ -141,9 +142,9 @@ class TestDates:
 
     def test_a_row_to_predict_does_not_guess_it_either(self):
         dataset = load(one_column("2023-01-31", "2024-01-31"), "y ~ x")
-        assert values(dataset.new_rows([{"x": "1/31/24"}], ["x"]), "x") == days("2024-01-31")
+        assert values(new_rows(dataset, [{"x": "1/31/24"}], ["x"]), "x") == days("2024-01-31")
         with pytest.raises(Exception, match="2024-01-31"):
-            dataset.new_rows([{"x": "3/14/55"}], ["x"])
+            new_rows(dataset, [{"x": "3/14/55"}], ["x"])
 
     def test_each_order_that_the_advice_offers_keeps_the_afternoon(self):
         cells = "01/02/03 3:00 PM", "04/05/06 4:00 PM"

@@ -3,6 +3,7 @@ import pickle
 
 import pytest
 
+from statspec.data.new_rows import new_rows
 from statspec.problems import InputError
 from tests.data.helpers import CLEAN, X, Y, levels, load, refusal, values
 
@@ -102,11 +103,11 @@ class TestNewRows:
         return pickle.loads(pickle.dumps(load(CLEAN, "y ~ s + g", {"derive": derive, "filter": "x > 1"})))
 
     def test_a_derived_column_is_given_or_computed_as_in_the_data(self):
-        rows = self.dataset().new_rows([{"x": "4", "g": "b"}, {"c": "1", "g": "a"}], ["c", "g"])
+        rows = new_rows(self.dataset(), [{"x": "4", "g": "b"}, {"c": "1", "g": "a"}], ["c", "g"])
         assert values(rows, "c") == [4 - sum(X) / 6, 1]
         assert values(rows, "g") == ["b", "a"]
         dataset = self.dataset()
-        assert values(dataset.new_rows([{"x": "2"}], ["s"]), "s") == values(dataset, "s")[:1]
+        assert values(new_rows(dataset, [{"x": "2"}], ["s"]), "s") == values(dataset, "s")[:1]
 
     @pytest.mark.parametrize(
         ("row", "words"),
@@ -119,7 +120,7 @@ class TestNewRows:
     )
     def test_bad_rows(self, row, words):
         with pytest.raises(InputError, match=words):
-            self.dataset().new_rows([row], ["c", "g"])
+            new_rows(self.dataset(), [row], ["c", "g"])
 
 
 class TestHabitsFromR:

@@ -1,6 +1,6 @@
 """The rows and columns that an analysis works on."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -11,8 +11,8 @@ from statspec import frequencies
 from statspec.arrays import Floats, Integers
 from statspec.data.column import Column
 from statspec.data.names import find_name, is_unnamed
-from statspec.data.new_rows import Recipe, typed_like
-from statspec.problems import InputError, Notice, Problem, Problems, counted
+from statspec.data.recipe import Recipe
+from statspec.problems import InputError, Notice, Problem
 
 if TYPE_CHECKING:
     from statspec.data.made import Made
@@ -42,9 +42,7 @@ class Dataset:
     labels: pd.Series | None = None  # each row's id or name
     originals: Mapping[str, pd.Series | None] = field(default_factory=dict)  # of derived columns, if any
     recipes: Mapping[str, Recipe] = field(default_factory=dict)
-    derivations: Mapping[str, Recipe] = field(
-        default_factory=dict
-    )  # in order, even those that replace an input
+    derivations: Mapping[str, Recipe] = field(default_factory=dict)  # also those that replace their input
     split: Split | None = None
     from_models: tuple[str, ...] = ()  # such as fitted(first); each is a fault until its model is fitted
     made: "Made | None" = None
@@ -110,43 +108,3 @@ class Dataset:
         """The file's own columns, as they were before `derive`."""
         own = {**self.columns, **self.originals, **dict.fromkeys(self.from_models)}
         return pd.DataFrame({name: c for name, c in own.items() if c is not None and not is_unnamed(name)})
-
-    def new_rows(self, rows: Sequence[Mapping[str, str]], needed: Collection[str]) -> "Dataset":
-        """The `needed` columns for rows given as text. A derived one may be given by its inputs."""
-        names = [self.resolve(name) for name in needed]
-        cells: dict[str, list[pd.Series]] = {name: [] for name in names}
-        problems = Problems()
-        for row in rows:
-            given = {}
-            for name, text in row.items():
-                with problems.at():
-                    given[self.resolve(name)] = text
-            for name in cells if len(given) == len(row) else ():
-                with problems.at():
-                    cells[name].append(self._new_cell(name, given))
-        problems.raise_any()
-        columns = {name: _joined(parts) for name, parts in cells.items()}
-        return Dataset(counted(len(rows), "new row"), np.arange(1, len(rows) + 1), columns, names)
-
-    def _new_cell(self, name: str, given: Mapping[str, str]) -> pd.Series:
-        if name in given:
-            return typed_like(self.columns[name], name, given[name])
-        recipe = self.recipes.get(name)
-        if recipe is None or not self._can_derive(name, given):
-            raise InputError(f'a row to predict has no value for "{name}". Add one, as in "{name}: ...".')
-        inputs = {
-            source: typed_like(like, source, given[source])
-            if source in given
-            else self._new_cell(source, given)
-            for source, like in recipe.inputs.items()
-        }
-        return recipe.apply(Dataset("the new row", np.ones(1, np.intp), inputs, list(inputs)))
-
-    def _can_derive(self, name: str, given: Collection[str]) -> bool:
-        recipe = self.recipes.get(name)
-        return recipe is not None and all(s in given or self._can_derive(s, given) for s in recipe.inputs)
-
-
-def _joined(cells: list[pd.Series]) -> pd.Series:
-    column: pd.Series = pd.concat(cells, ignore_index=True)
-    return column.astype("category") if cells[0].dtype == "category" else column

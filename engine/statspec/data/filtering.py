@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from statspec.data.dataset import Dataset
-from statspec.data.new_rows import Recipe
+from statspec.data.recipe import Recipe
 from statspec.data.table import kind_of
 from statspec.formula import parse_expression
 from statspec.problems import InputError

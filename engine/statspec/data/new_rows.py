@@ -1,44 +1,54 @@
-"""Values for a prediction, typed like the data."""
+"""Rows to predict that a spec gives as text, typed and derived as the data were."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
 from statspec.data.cells import TRUTHS, from_codes, labels_of, tidy
+from statspec.data.dataset import Dataset
 from statspec.data.dates import date_readings, has_short_year
 from statspec.data.levels import find_level
 from statspec.data.numbers import parse_number
 from statspec.data.table import kind_of
-from statspec.formula import Columns, Expression, Memory, Scope, evaluate
 from statspec.formula.years import century_in_doubt
-from statspec.problems import InputError, quoted
+from statspec.problems import InputError, Problems, counted, quoted
 
 
-@dataclass(frozen=True)
-class Recipe:
-    """How a derived column is computed for a new row. `mean(x)` stays the mean of the data."""
+def new_rows(data: Dataset, rows: Sequence[Mapping[str, str]], needed: Collection[str]) -> Dataset:
+    """The `needed` columns for rows given as text. A derived one may be given by its inputs."""
+    names = [data.resolve(name) for name in needed]
+    cells: dict[str, list[pd.Series]] = {name: [] for name in names}
+    problems = Problems()
+    for row in rows:
+        given = {}
+        for name, text in row.items():
+            with problems.at():
+                given[data.resolve(name)] = text
+        for name in cells if len(given) == len(row) else ():
+            with problems.at():
+                cells[name].append(_new_cell(data, name, given))
+    problems.raise_any()
+    columns = {name: _joined(parts) for name, parts in cells.items()}
+    return Dataset(counted(len(rows), "new row"), np.arange(1, len(rows) + 1), columns, names)
 
-    expression: Expression
-    inputs: Mapping[str, pd.Series]  # without rows: only their types
-    memory: Memory
 
-    @staticmethod
-    def learn(expression: Expression, columns: Columns) -> tuple[pd.Series, "Recipe"]:
-        """The expression's values in the data, and its recipe."""
-        scope = Scope(columns)
-        values = evaluate(expression, columns, scope.memory)
-        inputs = {name: columns.column(name).iloc[:0].copy() for name in scope.sources(expression.tree)}
-        return values, Recipe(expression, inputs, scope.memory)
+def _new_cell(data: Dataset, name: str, given: Mapping[str, str]) -> pd.Series:
+    if name in given:
+        return typed_like(data.columns[name], name, given[name])
+    recipe = data.recipes.get(name)
+    if recipe is None or not _can_derive(data, name, given):
+        raise InputError(f'a row to predict has no value for "{name}". Add one, as in "{name}: ...".')
+    inputs = {
+        source: typed_like(like, source, given[source]) if source in given else _new_cell(data, source, given)
+        for source, like in recipe.inputs.items()
+    }
+    return recipe.apply(Dataset("the new row", np.ones(1, np.intp), inputs, list(inputs)))
 
-    @property
-    def learns(self) -> bool:
-        """Whether a row's value depends on the other rows."""
-        return self.memory.summarizes(self.expression.tree)
 
-    def apply(self, row: Columns, *, lenient: bool = False) -> pd.Series:
-        return Scope(row, self.memory, lenient=lenient).series(self.expression)
+def _can_derive(data: Dataset, name: str, given: Collection[str]) -> bool:
+    recipe = data.recipes.get(name)
+    return recipe is not None and all(s in given or _can_derive(data, s, given) for s in recipe.inputs)
 
 
 def typed_like(column: pd.Series, name: str, text: str) -> pd.Series:
@@ -63,3 +73,8 @@ def typed_like(column: pd.Series, name: str, text: str) -> pd.Series:
                 return pd.Series([number])
             expected = "a number such as 1234.5"
     raise InputError(f"{quoted(name)} must be {expected}, not {quoted(text)}.")
+
+
+def _joined(cells: list[pd.Series]) -> pd.Series:
+    column: pd.Series = pd.concat(cells, ignore_index=True)
+    return column.astype("category") if cells[0].dtype == "category" else column

@@ -16,7 +16,7 @@ from statspec.data.kinds.durations import duration_notices
 from statspec.data.levels import arrange_levels, check_spellings, in_listed_order
 from statspec.data.missing_codes import settle_missing_codes
 from statspec.data.names import ROW_NAMES, find_name, folded, is_unnamed
-from statspec.data.new_rows import Recipe
+from statspec.data.recipe import Recipe
 from statspec.data.request import is_among
 from statspec.data.summaries.settling import drop_summaries, settle_summaries
 from statspec.data.table import Table, kind_of

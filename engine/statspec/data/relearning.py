@@ -7,7 +7,7 @@ import pandas as pd
 
 from statspec.arrays import Integers
 from statspec.data.dataset import Dataset
-from statspec.data.new_rows import Recipe
+from statspec.data.recipe import Recipe
 from statspec.data.table import kind_of
 from statspec.problems import InputError, Problem
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from statspec.arrays import Floats
 from statspec.data import Dataset
-from statspec.data.new_rows import Recipe
+from statspec.data.recipe import Recipe
 from statspec.formula import Columns, Memory, encode_rows, model_column, parse_expression, quote_name
 from statspec.models import Fit
 from statspec.problems import InputError

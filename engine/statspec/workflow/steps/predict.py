@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from statspec.arrays import Floats
 from statspec.data import Dataset
 from statspec.data.cells import cell_text
+from statspec.data.new_rows import new_rows
 from statspec.formula import Scope, parse_expression, to_series
 from statspec.inference import Estimate, Intervals, Prediction, Wald
 from statspec.problems import InputError, Problems
@@ -127,7 +128,7 @@ def _range(column: Values) -> tuple[float, float] | None:
 
 
 def _new_row(model: Model, row: dict[str, str], ranges: dict[str, tuple[float, float] | None]) -> NewRow:
-    new = model.data.new_rows([row], model.design.columns)
+    new = new_rows(model.data, [row], model.design.columns)
     X, offset = model.design.encode(new)
     predictors = columns_in(model.design.variables)
     outside = [name for name, ends in ranges.items() if name in predictors and _is_outside(new, name, ends)]
@@ -164,7 +165,7 @@ def _weight(model: Model, row: dict[str, str]) -> Floats | None:
     """The new row's weight, if its values give one."""
     with suppress(InputError):
         if text := model.spec.weights:
-            new = model.data.new_rows([row], parse_expression(text).columns)
+            new = new_rows(model.data, [row], parse_expression(text).columns)
             weights, _ = row_weights(text, new, model.weight_memory)
             return weights if 0 < weights[0] < float("inf") else None
     return None

@@ -8,6 +8,7 @@ import numpy as np
 
 from statspec import inference
 from statspec.arrays import Floats, Integers
+from statspec.data.new_rows import new_rows
 from statspec.formula import Encoded, RandomTerm
 from statspec.inference import Prediction, Predictions
 from statspec.inference.estimates import wald_ends
@@ -40,7 +41,7 @@ def predict_row(
 ) -> GroupPrediction:
     model, terms = task.model, task.model.design.random
     groups = [_group(model, term, row) for term in terms]
-    columns = [term.effects.encode(model.data.new_rows([row], term.effects.columns))[0] for term in terms]
+    columns = [term.effects.encode(new_rows(model.data, [row], term.effects.columns))[0] for term in terms]
     (found,) = _predict(task, X, offset, groups, columns, weights).each(task.levels)
     levels = {
         t.label: t.levels[code] if code >= 0 else None for t, (code,) in zip(terms, groups, strict=True)
@@ -94,5 +95,5 @@ def _predict(
 
 def _group(model: Model, term: RandomTerm, row: Mapping[str, str]) -> Integers:
     with suppress(InputError):  # the row names no group, or none that the data have
-        return term.groups_of(model.data.new_rows([row], term.grouping_columns))
+        return term.groups_of(new_rows(model.data, [row], term.grouping_columns))
     return np.array([mixed.NEW_GROUP])
