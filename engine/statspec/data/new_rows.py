@@ -11,7 +11,7 @@ from statspec.data.dates import date_readings, has_short_year
 from statspec.data.levels import find_level
 from statspec.data.numbers import parse_number
 from statspec.data.table import kind_of
-from statspec.formula.years import century_in_doubt
+from statspec.formula.dates import century_in_doubt
 from statspec.problems import InputError, Problems, counted, quoted
 
 

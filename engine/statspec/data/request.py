@@ -24,11 +24,11 @@ class Request:
     def wanted_folded(self) -> frozenset[str]:
         return frozenset(map(folded, self.wanted))
 
-    def names(self, name: str) -> bool:
+    def wants(self, name: str) -> bool:
         return folded(name) in self.wanted_folded
 
     def keeps(self, name: str) -> bool:
-        return self.everything or name == ROW_NAMES or self.names(name) or name in self.summary_labels
+        return self.everything or name == ROW_NAMES or self.wants(name) or name in self.summary_labels
 
     def spare(self, names: Sequence[str]) -> dict[int, str]:
         """The other columns whose first rows are kept, by place. See `unused.py`."""

@@ -71,9 +71,12 @@ class Source:
 
     def unpacked(self) -> bytes:
         """The whole content, for formats that cannot be read in pieces."""
-        for _ in self.check_size(self.chunks(), limits.PACKED_DATA_BYTES):
-            pass
+        self.check_unpacked(self.chunks())
         return b"".join(self.chunks())
+
+    def check_unpacked(self, chunks: Iterable[bytes]) -> None:
+        for _ in self.check_size(chunks, limits.PACKED_DATA_BYTES):
+            pass
 
     def check_size(self, chunks: Iterable[bytes], limit: int) -> Iterator[bytes]:
         total = 0

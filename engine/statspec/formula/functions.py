@@ -13,6 +13,7 @@ import numpy as np
 from statspec import frequencies, limits
 from statspec.arrays import Floats
 from statspec.formula import splines, transforms
+from statspec.formula.dates import SERIAL_ORIGIN, are_serial_dates
 from statspec.formula.operators import arithmetic, condition, sequence
 from statspec.formula.probabilities import PROBABILITIES
 from statspec.formula.random_functions import RANDOM_FUNCTIONS
@@ -29,7 +30,6 @@ from statspec.formula.vectors import (
     to_dates,
     unify,
 )
-from statspec.formula.years import SERIAL_ORIGIN, are_serial_dates
 from statspec.problems import InputError, counted, listing, method_suggestion
 
 

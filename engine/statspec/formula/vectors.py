@@ -1,6 +1,5 @@
 """The values that expressions compute with, and conversions between their kinds."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -13,8 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from statspec import limits
 from statspec.arrays import Flags, Floats
 from statspec.formula.columns import sort_levels
+from statspec.formula.dates import century_in_doubt, read_with_pattern
 from statspec.formula.spelling import is_number, number_text, split_unit
-from statspec.formula.years import century_in_doubt
 from statspec.problems import InputError, listing, quoted, suggestion
 
 Kind = Literal["number", "logical", "category", "date"]
@@ -199,25 +198,19 @@ def as_date(vector: Vector, pattern: str = "ISO8601") -> Vector:
     if vector.kind != "category":
         return replace(vector, kind="date")
     category = recode(vector, held_levels(vector))
-    try:
-        dates = pd.to_datetime(pd.Series(category.levels), format=pattern, errors="coerce", utc=True)
-    except (ValueError, re.error):
-        raise InputError(f'"{pattern}" is not a date format such as "%d/%m/%Y".') from None
-    for text, failed in zip(category.levels, dates.isna(), strict=True):
-        # pandas would read "now" and "today" off the clock.
-        if failed or text.isalpha() or (pattern == "ISO8601" and text.count("-") + text.count("/") < 2):
+    dates = read_with_pattern(category.levels, pattern)
+    for text, failed in zip(category.levels, np.isnat(dates), strict=True):
+        if failed or (pattern == "ISO8601" and text.count("-") + text.count("/") < 2):
             like = '"2020-01-31"' if pattern == "ISO8601" else f'"{pattern}"'
             raise InputError(f'"{text}" is not a date like {like}.')
-    dates = dates.dt.tz_localize(None)
-    doubtful = century_in_doubt(dates.to_numpy(), np.full(len(dates), "%y" in pattern))
+    doubtful = century_in_doubt(dates, np.full(len(dates), "%y" in pattern))
     if doubtful.any():
         keys = f"{vector.label}: {{format: '{pattern}', earliest_year: 1920}}"
         raise InputError(
             f'the century of "{category.levels[doubtful.argmax()]}" is in doubt. In place of as.Date(), '
             f'write "{keys}" under "variables" for the years 1920 to 2019, or give another first year.'
         )
-    days = from_series(dates).data
-    return replace(vector, kind="date", data=look_up(category, days), levels=())
+    return replace(vector, kind="date", data=look_up(category, (dates - _EPOCH) / _DAY), levels=())
 
 
 def as_number(vector: Vector) -> Vector:

@@ -9,8 +9,15 @@ from statspec.arrays import Flags
 from statspec.data.cells import FEW_LEVELS, as_text, per_row
 from statspec.data.column import Column
 from statspec.data.dates import date_readings, has_short_year, resembles_a_date
-from statspec.formula.years import SERIAL_ORIGIN, Dates, are_serial_dates, century_in_doubt, years_of
-from statspec.problems import InputError, quoted
+from statspec.formula.dates import (
+    SERIAL_ORIGIN,
+    Dates,
+    are_serial_dates,
+    century_in_doubt,
+    read_with_pattern,
+    years_of,
+)
+from statspec.problems import quoted
 
 _TEXTS_TO_JUDGE = 100
 _DIGIT = re.compile(r"\d")
@@ -74,12 +81,7 @@ def _readings(column: Column, loose: bool) -> tuple[list[Dates], Flags]:
     if "%" not in form:
         order = form.replace("y", "Y") if form != "serial" else ""
         return date_readings(texts, loose, order), np.array([*map(has_short_year, texts)], bool)
-    try:
-        stamps = pd.to_datetime(texts, format=form, errors="coerce", utc=True)
-    except (ValueError, re.error):
-        raise InputError(f'"{form}" is not a date format such as "%d/%m/%Y".') from None
-    dates = stamps.tz_localize(None).to_numpy("datetime64[us]").copy()
-    dates[[text.isalpha() for text in texts]] = np.datetime64("NaT")  # pandas reads "now" off the clock
+    dates = read_with_pattern(texts, form)
     is_short = ~np.isnat(dates) & ("%y" in form)
     return [np.where(np.isnat(dates), date_readings(texts, False, "ISO8601")[0], dates)], is_short
 

@@ -5,7 +5,6 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator
 
-from statspec import limits
 from statspec.data.cells import tidy
 from statspec.data.readers.other_formats import refuse_other_formats
 from statspec.data.source import CHUNK_BYTES, Source
@@ -35,20 +34,14 @@ def table_in_zip(source: Source) -> Source | None:
         if len(tables) != 1:
             holds = listing((quoted(tidy(member)) for member in tables), most=4) or "no table"
             raise InputError(f"{source.name} is a zip archive of {holds}. Unpack it, and give one data file.")
-        check_unpacked_size(source, zipped, tables)
+        source.check_unpacked(member_chunks(zipped, tables))
         table = Source(f"{tidy(tables[0])} in {source.name}", b"".join(member_chunks(zipped, tables)))
-    for _ in source.check_size(table.chunks(), limits.PACKED_DATA_BYTES):  # it may be packed in its turn
-        pass
+    source.check_unpacked(table.chunks())  # it may be packed in its turn
     return table
 
 
 def is_workbook(zipped: zipfile.ZipFile) -> bool:
     return not {"[Content_Types].xml", "content.xml"}.isdisjoint(zipped.namelist())
-
-
-def check_unpacked_size(source: Source, zipped: zipfile.ZipFile, members: Iterable[str]) -> None:
-    for _ in source.check_size(member_chunks(zipped, members), limits.PACKED_DATA_BYTES):
-        pass
 
 
 def member_chunks(zipped: zipfile.ZipFile, members: Iterable[str]) -> Iterator[bytes]:

@@ -4,7 +4,7 @@ import re
 
 from statspec.data.cells import labels_of, tidy
 from statspec.data.readers.blocks import blocks, end_of_line, find_encoding, wrong_encoding
-from statspec.data.readers.layout import SAMPLE_ROWS, SPACES, Layout, find_layout, notes_notices
+from statspec.data.readers.layout import SAMPLE_ROWS, SPACES, Layout, find_layout
 from statspec.data.readers.parser import Parser
 from statspec.data.readers.rows import DELIMITERS, split_rows
 from statspec.data.request import Request
@@ -27,7 +27,7 @@ def read_delimited(source: Source, request: Request) -> Table:
 
     columns = parsed.columns()
     labels = {place: labels_of(column) for place, column in columns.items() if column.dtype == "category"}
-    notices = layout.notices + notes_notices(parsed.notes)
+    notices = tuple(layout.notices(parsed.notes))
     if parsed.short_rows:
         message = f"{counted(parsed.short_rows, 'row')} ended early, lacking only columns that are not used."
         notices += (Notice("short_rows", message),)

@@ -43,7 +43,7 @@ def table_from_frame(
         )
         for column, (label, dtype) in zip(names, frame.dtypes.items(), strict=True)
     }
-    text = [labels_of(c) for n, c in cells.items() if c.dtype == "category" and request.names(n)]
+    text = [labels_of(c) for n, c in cells.items() if c.dtype == "category" and request.wants(n)]
     return Table(
         name=name,
         names=names,

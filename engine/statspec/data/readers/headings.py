@@ -38,14 +38,14 @@ def joined_header(header: Cells, second: Cells, below: Sequence[Cells], request:
         return None
     has_ids = re.fullmatch(r"(?i)respondent.?id", header[0]) and all(cells[0] for cells in below)
     kinds = [place for place, cell in enumerate(second) if cell in _KINDS_OF_ANSWER]
-    has_kinds = kinds and not any(second[place] in _column(below, place) for place in kinds)
+    has_kinds = kinds and not any(second[place] in column_at(below, place) for place in kinds)
     has_answers = any(is_numeric(part) for question, part in zip(header, second, strict=True) if question)
     if not ((has_ids and kinds) or (not has_answers and (has_kinds or (has_ids and "" in header)))):
         return None
     names = []
     for question, following, part in zip(header, [*header[1:], None], second, strict=True):
         is_shared = not question or header.count(question) > 1
-        is_part = is_shared or request.names(part) or (following == "" and not request.names(question))
+        is_part = is_shared or request.wants(part) or (following == "" and not request.wants(question))
         names.append(part if is_part and part not in ("", *_KINDS_OF_ANSWER) else question)
     return names
 
@@ -57,10 +57,10 @@ def is_data(cells: Cells, below: Sequence[Cells], request: Request) -> bool | No
         for place, cell in enumerate(cells)
         if cell not in ("", *request.spec.missing) and not is_placeholder(cell)
     }
-    numbers = [cell for place, cell in filled.items() if mostly_numeric(_column(below, place))]
+    numbers = [cell for place, cell in filled.items() if mostly_numeric(column_at(below, place))]
     if not all(map(is_numeric, numbers)):
         return False
-    recur = [cell in _column(below, place) for place, cell in filled.items() if not is_numeric(cell)]
+    recur = [cell in column_at(below, place) for place, cell in filled.items() if not is_numeric(cell)]
     if not numbers:
         return 2 * sum(recur) > len(recur)
     # Columns may be named for years, doses or their places.
@@ -80,10 +80,10 @@ def _describes_columns(header: Cells, first: Cells, below: Sequence[Cells], requ
     }
     if any(map(is_numeric, filled.values())) or is_note(first):
         return False
-    above_numbers = [place for place in filled if mostly_numeric(_column(below, place))]
+    above_numbers = [place for place in filled if mostly_numeric(column_at(below, place))]
     marked = [place for place, cell in filled.items() if cell[0] + cell[-1] in ("()", "[]")]
     above_text = {p: cell for p, cell in filled.items() if p not in above_numbers and p not in marked}
-    if any(cell in _column(below, place) for place, cell in above_text.items()):
+    if any(cell in column_at(below, place) for place, cell in above_text.items()):
         return False
     units = {filled[place] for place in above_numbers if not is_placeholder(filled[place])}
     asks = [cell.endswith("?") and not is_placeholder(cell) for cell in filled.values()]
@@ -97,7 +97,7 @@ def _describes_columns(header: Cells, first: Cells, below: Sequence[Cells], requ
     return is_enough and all(cell.strip("-:") == "" for cell in above_text.values())
 
 
-def _column(rows: Sequence[Cells], place: int) -> list[str]:
+def column_at(rows: Sequence[Cells], place: int) -> list[str]:
     return [cells[place] for cells in rows if place < len(cells)]
 
 

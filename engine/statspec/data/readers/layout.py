@@ -9,7 +9,7 @@ from typing import NamedTuple
 from statspec.data.cells import tidy
 from statspec.data.names import column_names
 from statspec.data.numbers import decimal_mark, is_numeric
-from statspec.data.readers.headings import count_headings, is_data, is_note, joined_header
+from statspec.data.readers.headings import column_at, count_headings, is_data, is_note, joined_header
 from statspec.data.request import Request
 from statspec.problems import InputError, Notice, Problem, counted, listing, quoted
 
@@ -53,15 +53,15 @@ class Layout:
     def lines_above_data(self) -> int:
         return (self.header, *self.headings)[-1].last_line
 
-    @property
-    def notices(self) -> tuple[Notice, ...]:
-        if not self.headings:
-            return ()
-        cells = listing(map(quoted, filter(None, self.headings[0].cells)), most=4)
-        message = (
-            f"Left out {counted(len(self.headings), 'row')} of units or questions below the header: {cells}."
-        )
-        return (Notice("units_row", message),)
+    def notices(self, notes: Sequence[str]) -> Iterator[Notice]:
+        """Of what was left out, above the data and below them."""
+        if self.headings:
+            rows = counted(len(self.headings), "row")
+            cells = listing(map(quoted, filter(None, self.headings[0].cells)), most=4)
+            yield Notice("units_row", f"Left out {rows} of units or questions below the header: {cells}.")
+        if notes:
+            lines = counted(len(notes), "line")
+            yield Notice("footer", f"Left out {lines} of text below the table: {quoted(notes[0])}.")
 
     def header_place(self, where: str) -> str:
         if not self.header.cells:
@@ -69,7 +69,7 @@ class Layout:
         return f"the header {where} {self.header.line}"
 
     def cells(self, place: int) -> list[str]:
-        return [cells[place] for cells in self.sample if place < len(cells)]
+        return column_at(self.sample, place)
 
     def decimal_mark(self, request: Request, whole_columns: Mapping[int, Sequence[str]]) -> str | None:
         """The file's mark, judged from the sample and from those columns that are known whole."""
@@ -131,16 +131,6 @@ def without_notes(rows: list[list[str]], width: int) -> tuple[list[list[str]], l
     while end and width > 1 and is_note(rows[end - 1]):
         end -= 1
     return rows[:end], [tidy("".join(cells)) for cells in rows[end:]]
-
-
-def notes_notices(notes: Sequence[str]) -> tuple[Notice, ...]:
-    if not notes:
-        return ()
-    return (
-        Notice(
-            "footer", f"Left out {counted(len(notes), 'line')} of text below the table: {quoted(notes[0])}."
-        ),
-    )
 
 
 def _with_joined_header(rows: list[Row], request: Request) -> list[Row]:

@@ -148,7 +148,7 @@ def _chosen_object(frames: Mapping[str, _Frame], request: Request, file: str) ->
             message = f"no data frame {quoted(name)} in {file}.{suggestion(name, frames)}"
             raise InputError(Problem(message, ("data", "object")))
         return name
-    found = {name: sum(map(request.names, frame.cells.columns)) for name, frame in frames.items()}
+    found = {name: sum(map(request.wants, frame.cells.columns)) for name, frame in frames.items()}
     best = [name for name in found if found[name] == max(found.values())]
     if len(best) > 1:
         raise InputError(

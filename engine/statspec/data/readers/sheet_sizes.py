@@ -9,7 +9,7 @@ from functools import reduce
 from xml.parsers import expat
 
 from statspec import limits
-from statspec.data.readers.archives import check_unpacked_size, is_workbook, member_chunks
+from statspec.data.readers.archives import is_workbook, member_chunks
 from statspec.data.source import Source
 from statspec.problems import InputError
 
@@ -77,7 +77,7 @@ def measure_sheets(source: Source, content: bytes) -> OpenDocument | None:
         if not is_workbook(zipped):
             raise InputError(f"{source.name} is a zip archive within another. Unpack it first.")
         members = zipped.namelist()
-        check_unpacked_size(source, zipped, members)
+        source.check_unpacked(member_chunks(zipped, members))
         for sheet in ([member] for member in members if "worksheets/" in member):
             far = {letters for xml in member_chunks(zipped, sheet) for letters in _FAR_COLUMN.findall(xml)}
             columns = max((reduce(lambda n, letter: 26 * n + letter - 64, f, 0) for f in far), default=0)

@@ -14,7 +14,7 @@ import pandas as pd
 from statspec.data.cells import as_text, cell_text, tidy
 from statspec.data.names import folded
 from statspec.data.readers.archives import ZIP
-from statspec.data.readers.layout import SAMPLE_ROWS, Row, find_layout, notes_notices, without_notes
+from statspec.data.readers.layout import SAMPLE_ROWS, Row, find_layout, without_notes
 from statspec.data.readers.other_formats import refuse_other_formats
 from statspec.data.readers.sheet_sizes import Range, measure_sheets
 from statspec.data.request import SPARE_ROWS, Request
@@ -54,7 +54,7 @@ def read_workbook(source: Source, request: Request) -> Table:
         missing=request.spec.missing,
         decimal=decimal,
         form=f"a workbook (sheet {quoted(tidy(layout.view))}), with {layout.header_place('in row')}",
-        notices=layout.notices + notes_notices(notes),
+        notices=tuple(layout.notices(notes)),
         header_in_doubt=layout.header_in_doubt,
         spare={
             name: pd.Series([None if cells[place] == "" else cells[place] for cells in rows[:SPARE_ROWS]])
