@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
-import numpy as np
 import pandas as pd
 
 from statspec.authoring.responses import likely_response
@@ -66,7 +65,7 @@ def _require_a_header(table: Table) -> None:
 
 
 def _readable_columns(table: Table) -> tuple[Dataset, tuple[str, ...]]:
-    columns, faults, row_numbers = {}, [], np.arange(1, len(table) + 1)
+    columns, faults, row_numbers = {}, [], table.row_numbers
     for name in table.named:
         try:
             column = table.column(name)

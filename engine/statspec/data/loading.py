@@ -11,10 +11,11 @@ import pandas as pd
 from statspec.data.column import Column
 from statspec.data.dataset import Dataset
 from statspec.data.made import Maker, empty_table, is_made
+from statspec.data.names import is_among
 from statspec.data.preparation import Preparation
 from statspec.data.readers import read_table
 from statspec.data.readers.frames import table_from_frame
-from statspec.data.request import Request, is_among
+from statspec.data.request import Request
 from statspec.data.source import Source
 from statspec.data.table import Table
 from statspec.data.uses import Uses, find_uses

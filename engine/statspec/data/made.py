@@ -6,13 +6,12 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
 from statspec.data import missing_codes
 from statspec.data.dataset import Dataset
+from statspec.data.names import is_among
 from statspec.data.preparation import Preparation
-from statspec.data.request import is_among
 from statspec.data.table import Table, kind_of
 from statspec.data.uses import Uses
 from statspec.formula import Expression, draw, draws_at_random, makes_data, parse_expression
@@ -104,7 +103,7 @@ class Maker:
 
     def _inputs(self) -> Dataset:
         """The file's columns that the entries read, typed."""
-        inputs = Dataset(self.base.name, np.arange(1, len(self.base) + 1), {}, self.base.names)
+        inputs = Dataset(self.base.name, self.base.row_numbers, {}, self.base.names)
         for name in dict.fromkeys(name for entry in self.entries.values() for name in entry.columns):
             with suppress(InputError):
                 own = self.base.resolve(name)

@@ -115,8 +115,8 @@ def _used_together(
     never_fitted = sorted(set.intersection(*map(set, excluded.values()))) if excluded else []
     yield _UsedTogether(_columns_of(uses.filter, dataset), [uses.filter], never_fitted)
     yield from (_UsedTogether([dataset.resolve(name)], (), never_fitted) for name in uses.columns.values())
-    for owner in dict.fromkeys(key[:-1] for key in uses.models):
-        own = {key: expression for key, expression in uses.models.items() if key[:-1] == owner}
+    for owner in dict.fromkeys(key[:-1] for key in uses.expressions):
+        own = {key: expression for key, expression in uses.expressions.items() if key[:-1] == owner}
         columns = [column for key, column in model_columns if key in own]
         yield _UsedTogether(columns, list(own.values()), excluded.get(owner, never_fitted))
 

@@ -16,6 +16,10 @@ def folded(name: str) -> str:
     return tidy(name).casefold()
 
 
+def is_among(name: str, names: Collection[str]) -> bool:
+    return folded(name) in map(folded, names)
+
+
 def column_names(header: Sequence[str], file: str) -> tuple[str, ...]:
     """Twins and columns without a name get their number, as in the tidyverse: `x...2`, `...1`."""
     check_width(len(header), file)

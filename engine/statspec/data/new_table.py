@@ -11,10 +11,10 @@ from statspec.arrays import Flags
 from statspec.data.cells import TRUTHS, as_text, from_codes, labels_of, per_row
 from statspec.data.dataset import Dataset
 from statspec.data.levels import matching_levels
-from statspec.data.names import find_name
+from statspec.data.names import is_among
 from statspec.data.readers import read_table
 from statspec.data.readers.frames import table_from_frame
-from statspec.data.request import Request, is_among
+from statspec.data.request import Request
 from statspec.data.source import Source
 from statspec.data.table import Table, kind_of
 from statspec.problems import InputError, Problems, quoted
@@ -60,8 +60,9 @@ def read_new_rows(
         with suppress(InputError):
             columns[name] = reader.column(name, data.columns[name], list(data.derivations))
     labels = next((as_text(table.cells[table.resolve(name)]) for name in ids if reader.has(name)), None)
-    rows = np.arange(1, len(table) + 1)
-    dataset = Dataset(table.name, rows, columns, list(columns), rows_read=len(table), labels=labels)
+    dataset = Dataset(
+        table.name, table.row_numbers, columns, list(columns), rows_read=len(table), labels=labels
+    )
     return NewRows(dataset, new_levels)
 
 
@@ -91,15 +92,14 @@ class _Reader:
             return self._typed(name, like)
         recipe, earlier = self.data.derivations[name], derived[: derived.index(name)]
         inputs = {source: self.column(source, own, earlier) for source, own in recipe.inputs.items()}
-        rows = Dataset(self.table.name, np.arange(1, len(self.table) + 1), inputs, list(inputs))
+        rows = Dataset(self.table.name, self.table.row_numbers, inputs, list(inputs))
         return recipe.apply(rows, lenient=True)
 
     def _typed(self, name: str, like: pd.Series) -> pd.Series:
-        own, kind = find_name(name, self.table.names, self.table.name), kind_of(like)
-        variable = self.variables.get(name, VariableSpec())
+        kind, variable = kind_of(like), self.variables.get(name, VariableSpec())
         if kind in ("number", "date"):
-            return self.table.column(own, kind, variable)
-        column = self.table.column(own, "category", variable)
+            return self.table.column(name, kind, variable)
+        column = self.table.column(name, "category", variable)
         texts = labels_of(column)
         if kind == "logical":
             if strays := [text for text in texts if text not in _TRUTHS]:

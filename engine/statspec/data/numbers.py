@@ -27,7 +27,7 @@ _CELLS_TO_JUDGE = 9
 _TO_NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | str.maketrans("￥￡‐‑‒–", "¥£----")
 
 
-def narrowed(text: str) -> str:
+def _narrowed(text: str) -> str:
     return text if text.isascii() else text.translate(_TO_NARROW)
 
 
@@ -36,22 +36,22 @@ def parse_number(text: str, mark: str | None) -> float:
     if mark is None:
         number = parse_number(text, ".")
         return number if number == parse_number(text, ",") else math.nan
-    text = narrowed(text)
+    text = _narrowed(text)
     return float(text.translate(_TO_PLAIN[mark])) if _PATTERNS[mark].fullmatch(text) else math.nan
 
 
 def marks_fitting(text: str) -> list[str]:
-    return [mark for mark, pattern in _PATTERNS.items() if pattern.fullmatch(narrowed(text))]
+    return [mark for mark, pattern in _PATTERNS.items() if pattern.fullmatch(_narrowed(text))]
 
 
 def without_signs(text: str) -> str:
     """Text without its currency or percent sign, and with an accountant's minus put in front."""
-    text = _SIGNS.sub("", narrowed(text), count=1)
+    text = _SIGNS.sub("", _narrowed(text), count=1)
     return f"-{found[1] or found[2]}" if (found := _NEGATIVE.fullmatch(text)) else text
 
 
 def sign_of(text: str) -> str:
-    return found[1] if (found := _SIGNS.search(narrowed(text))) else ""
+    return found[1] if (found := _SIGNS.search(_narrowed(text))) else ""
 
 
 def is_numeric(text: str) -> bool:
@@ -73,7 +73,7 @@ def decimal_mark(
         # Between commas, a quoted "1,2" in an unused column is as likely a list as a number.
         return None if _winner(votes) == delimiter else _winner(votes)
     # 1.234 is a fraction, except where semicolons suggest a language that groups thousands so.
-    cells = (narrowed(cell) for column in used for cell in column)
+    cells = (_narrowed(cell) for column in used for cell in column)
     marks = {mark for cell in cells for mark in MARKS if mark in cell and is_numeric(cell)}
     return "." if marks == {"."} and delimiter != ";" else None
 
@@ -83,7 +83,7 @@ def _votes(columns: Iterable[Sequence[str]]) -> list[str]:
 
 
 def _shown_by(column: Sequence[str]) -> str | None:
-    cells = map(narrowed, column)
+    cells = map(_narrowed, column)
     fitting = (marks_fitting(without_signs(cell)) for cell in cells if "." in cell or "," in cell)
     return _winner(islice((marks[0] for marks in fitting if len(marks) == 1), _CELLS_TO_JUDGE))
 

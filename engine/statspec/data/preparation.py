@@ -15,9 +15,8 @@ from statspec.data.kinds import typed
 from statspec.data.kinds.durations import duration_notices
 from statspec.data.levels import arrange_levels, check_spellings, in_listed_order
 from statspec.data.missing_codes import settle_missing_codes
-from statspec.data.names import ROW_NAMES, find_name, folded, is_unnamed
+from statspec.data.names import ROW_NAMES, find_name, folded, is_among, is_unnamed
 from statspec.data.recipe import Recipe
-from statspec.data.request import is_among
 from statspec.data.summaries.settling import drop_summaries, settle_summaries
 from statspec.data.table import Table, kind_of
 from statspec.data.uses import Uses
@@ -85,17 +84,13 @@ class Preparation:
         own = (name for name in self.names if name not in self.from_models)
         return [name for name in own if name != self.id_name and not is_unnamed(name)]
 
-    def _not_yet_known(self, name: str) -> tuple[Problem, ...]:
+    def _not_yet_known(self, name: str) -> Problem:
         _, model = model_column(name) or ("", "")
         if model in self.spec.named_models:
-            return (
-                Problem(
-                    f'{name} is known once "{model}" is fitted, so only a later model or a plot can use it.'
-                ),
+            return Problem(
+                f'{name} is known once "{model}" is fitted, so only a later model or a plot can use it.'
             )
-        return (
-            Problem(f'no model "{model}" of {self.table.name}.{suggestion(model, self.spec.named_models)}'),
-        )
+        return Problem(f'no model "{model}" of {self.table.name}.{suggestion(model, self.spec.named_models)}')
 
     def _model_columns(self) -> list[tuple[Key, str]]:
         """The columns that each formula and weight reads. This needs only the names."""
@@ -103,7 +98,7 @@ class Preparation:
         dot = self._dot_columns()
         spelled = {folded(name): name for name in self.names}
         found: list[tuple[Key, str]] = []
-        for key, expression in self.uses.models.items():
+        for key, expression in self.uses.expressions.items():
             if not expression:
                 continue
             used = [spelled[name] for name in map(folded, expression.columns) if name in spelled]
@@ -115,8 +110,8 @@ class Preparation:
             found += [(key, name) for name in used if name not in self.from_models]
         return found
 
-    def _is_idle(self, name: str) -> bool:
-        """Whether the cells need no type. Such a column often holds names, perhaps millions of them."""
+    def _needs_no_type(self, name: str) -> bool:
+        """Such a column often holds names, perhaps millions of them."""
         if self.uses.prepares_with(name) or any(name == used for _, used in self.model_columns):
             return False
         return name == self.id_name or (
@@ -125,11 +120,13 @@ class Preparation:
 
     def _typed(self) -> Dataset:
         table, columns = self.table, dict(self.table.cells)
-        faults = {name: self._not_yet_known(name) for name in self.from_models}
+        faults: dict[str, tuple[Problem, ...]] = {
+            name: (self._not_yet_known(name),) for name in self.from_models
+        }
         notices = table.notices
-        row_numbers = np.arange(1, len(table) + 1)
+        row_numbers = table.row_numbers
         for name, cells in table.cells.items():
-            if self._is_idle(name):
+            if self._needs_no_type(name):
                 continue
             try:
                 untyped = table.untyped(name, self.variables.get(name))
@@ -228,11 +225,10 @@ class Preparation:
         keep, *_ = self._evaluate(expression)
         self.dataset, removed = where(keep, self.dataset)
         if removed.rows:
-            why = f", {removed.unknown:,} of them because a value that it needs is missing" * bool(
-                removed.unknown
-            )
-            message = f"The filter {tidy(expression.text)} removed {counted(removed.rows, 'row')}{why}."
-            self.dataset = self.dataset.with_notice("filtered", message)
+            message = f"The filter {tidy(expression.text)} removed {counted(removed.rows, 'row')}"
+            if removed.unknown:
+                message += f", {removed.unknown:,} of them because a value that it needs is missing"
+            self.dataset = self.dataset.with_notice("filtered", f"{message}.")
 
     def _arrange_levels(self) -> None:
         for key, variable in self.spec.variables.items():
@@ -253,7 +249,7 @@ class Preparation:
 
     def _note_identifiers(self) -> None:
         """`.` takes every column, also one that the spec's author never thought of as a predictor."""
-        named = {key: model.columns for key, model in self.uses.models.items() if model}
+        named = {key: model.columns for key, model in self.uses.expressions.items() if model}
         by_dot = (
             name
             for key, name in self.model_columns
@@ -277,7 +273,7 @@ class Preparation:
                 is_frequency=is_among(name, frequencies),
             )
             for name in self.table.cells
-            if not self._is_idle(name)
+            if not self._needs_no_type(name)
             and (cells := dataset.originals.get(name, dataset.columns[name])) is not None
         }
         with self.problems.at():

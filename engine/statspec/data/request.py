@@ -43,7 +43,3 @@ class Request:
         cells = (pair for row in first_rows for pair in zip(names[:LABEL_COLUMNS], row, strict=False))
         found = {name for name, cell in cells if isinstance(cell, str) and statistic_named(cell)}
         return replace(self, summary_labels={*self.summary_labels, *found})
-
-
-def is_among(name: str, names: Collection[str]) -> bool:
-    return folded(name) in map(folded, names)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from statspec.data.dataset import Dataset
 from statspec.data.loading import load_dataset
-from statspec.data.request import is_among
+from statspec.data.names import is_among
 from statspec.data.source import Source
 from statspec.problems import InputError, Problems, suggestion
 from statspec.spec import Spec, datasets

@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
+from statspec.arrays import Integers
 from statspec.data.cells import cell_text, tidy
 from statspec.data.column import Column, Stored
 from statspec.data.kinds import typed
@@ -38,6 +40,10 @@ class Table:
 
     def __len__(self) -> int:
         return self.rows
+
+    @property
+    def row_numbers(self) -> Integers:
+        return np.arange(1, self.rows + 1)
 
     @property
     def reading(self) -> str:

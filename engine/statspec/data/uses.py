@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from statspec.data.request import is_among
+from statspec.data.names import is_among
 from statspec.formula import Expression, Formula, parse_expression, parse_formula
 from statspec.formula.syntax import Chain, Group, Name, Node
 from statspec.problems import Key, Problems
@@ -18,16 +18,14 @@ class Uses:
 
     derive: dict[str, Expression | None]
     filter: Expression | None
-    models: dict[
-        Key, Expression | None
-    ]  # formulas, weights, their filters, a split's condition and what plots show
+    expressions: dict[Key, Expression | None]  # of the models, the plots and a split
     columns: dict[Key, str]  # whose cells are used
-    labels: tuple[str, ...]  # which need only exist
+    mentioned: tuple[str, ...]  # columns that need only exist
     describes_all: bool = False
 
     @property
     def has_dot(self) -> bool:
-        return any(isinstance(model, Formula) and model.has_dot for model in self.models.values())
+        return any(isinstance(each, Formula) and each.has_dot for each in self.expressions.values())
 
     @property
     def wanted(self) -> list[str]:
@@ -37,14 +35,17 @@ class Uses:
         for name, expression in self.derive.items():
             names += [source for source in _names(expression) if source not in derived]
             derived.add(name)
-        later = [name for expression in (*self.models.values(), self.filter) for name in _names(expression)]
-        later += [*self.columns.values(), *self.labels]
+        later = [
+            name for expression in (*self.expressions.values(), self.filter) for name in _names(expression)
+        ]
+        later += [*self.columns.values(), *self.mentioned]
         return list(dict.fromkeys(names + [name for name in later if name not in derived]))
 
     @property
     def frequencies(self) -> list[str]:
         """The columns that hold counts: those that a `frequency` is, adds or multiplies."""
-        names = [n for key, e in self.models.items() if e and key[-1] == "frequency" for n in _summed(e.tree)]
+        trees = [each.tree for key, each in self.expressions.items() if each and key[-1] == "frequency"]
+        names = [name for tree in trees for name in _summed(tree)]
         for name, expression in reversed(self.derive.items()):
             if expression and is_among(name, names):
                 names += _summed(expression.tree)
@@ -71,19 +72,18 @@ def find_uses(spec: Spec, problems: Problems) -> Uses:
         name: parsed(parse_expression, text, "data", "derive", name)
         for name, text in spec.data.derive.items()
     }
-    models: dict[Key, Expression | None] = {}
+    expressions: dict[Key, Expression | None] = {}
     columns: dict[Key, str | None] = {("for_each", "column"): spec.for_each.column if spec.for_each else None}
     for name, model in spec.named_models.items():
         key = spec.model_key(name)
-        models[*key, "formula"] = parsed(parse_formula, model.formula, *key, "formula")
-        models[*key, "weights"] = parsed(parse_expression, model.weights, *key, "weights")
-        models[*key, "filter"] = parsed(parse_expression, model.filter, *key, "filter")
-        models[*key, "frequency"] = parsed(parse_expression, model.frequency, *key, "frequency")
+        expressions[*key, "formula"] = parsed(parse_formula, model.formula, *key, "formula")
+        for option in ("weights", "filter", "frequency"):
+            expressions[*key, option] = parsed(parse_expression, getattr(model, option), *key, option)
         columns[*key, "cluster"] = model.cluster
         columns[*key, "time"] = model.time
         columns |= {(*key, "absorb", n): column for n, column in enumerate(model.absorb)}
     if split := spec.data.split:
-        models["data", "split", "test"] = parsed(parse_expression, split.test, "data", "split", "test")
+        expressions["data", "split", "test"] = parsed(parse_expression, split.test, "data", "split", "test")
     for key, steps in spec.steps_by_key.items():
         if steps.explore:
             columns[*key, "explore", "by"] = steps.explore.by
@@ -94,13 +94,13 @@ def find_uses(spec: Spec, problems: Problems) -> Uses:
             for place, text in plot.expressions.items():
                 if not (is_of_terms and place == ("x",)):
                     own = (*key, "plots", index, *place)
-                    models[own] = parsed(parse_expression, text, *own)
+                    expressions[own] = parsed(parse_expression, text, *own)
     return Uses(
         derive=derive,
         filter=parsed(parse_expression, spec.data.filter, "data", "filter"),
-        models=models,
+        expressions=expressions,
         columns={key: name for key, name in columns.items() if name},
-        labels=(*spec.variables, *filter(None, [spec.data.id])),
+        mentioned=(*spec.variables, *filter(None, [spec.data.id])),
         describes_all=spec.describes_every_column,
     )
 

@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 
 from statspec.data.cells import from_codes, tidy
-from statspec.data.names import is_unnamed
+from statspec.data.names import is_among, is_unnamed
 from statspec.data.numbers import is_numeric, mostly_numeric
 from statspec.data.pandas_version import PANDAS_VERSION
 from statspec.data.readers.blocks import blocks, end_of_line
 from statspec.data.readers.layout import SPACES, Layout
 from statspec.data.readers.rows import BadRow, as_tab_separated, check_quotes, checked_rows
-from statspec.data.request import SPARE_ROWS, Request, is_among
+from statspec.data.request import SPARE_ROWS, Request
 from statspec.data.source import Source
 from statspec.data.table import LAST_ROWS, last_rows
 from statspec.parallel import in_order

@@ -43,7 +43,7 @@ def find_summaries(table: Table, numbers: Numbers) -> list[Summary]:
         found = {summary.row: summary for summary in _unlabelled_subtotals(numbers)}
         found |= {summary.row: summary for summary in _labelled_subtotals(table, numbers)}
         if found:
-            is_found = np.isin(np.arange(1, len(table) + 1), list(found))
+            is_found = np.isin(table.row_numbers, list(found))
             numbers = {name: np.where(is_found, np.nan, x) for name, x in numbers.items()}
         others = list(_below_the_data(table, numbers)) or list(_among_the_data(numbers))
     return sorted([*found.values(), *others], key=lambda summary: summary.row)
