@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pandas as pd
 
+from statspec.formula.arguments import match_arguments
 from statspec.formula.columns import Columns
 from statspec.formula.evaluation import Scope
-from statspec.formula.functions import match_arguments
 from statspec.formula.parsing import Expression
 from statspec.formula.random_functions import RANDOM_FUNCTIONS
 from statspec.formula.syntax import Call, Chain, Node

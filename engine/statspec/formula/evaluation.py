@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from statspec import limits
+from statspec.formula.arguments import match_arguments
 from statspec.formula.columns import Columns
-from statspec.formula.functions import FUNCTIONS, match_arguments
+from statspec.formula.functions import FUNCTIONS
 from statspec.formula.hints import missing_backticks
 from statspec.formula.operators import INFIX, PREFIX
 from statspec.formula.parsing import Expression, Formula, is_dot, names_in

@@ -1,12 +1,11 @@
-"""The table of functions, and R's way of matching arguments to them.
+"""The table of functions.
 
 A function's Python signature is its R signature, with "_" for ".". One that draws takes its stream first.
 """
 
-import inspect
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial, reduce
+from functools import partial, reduce
 
 import numpy as np
 
@@ -17,7 +16,6 @@ from statspec.formula.dates import SERIAL_ORIGIN, are_serial_dates
 from statspec.formula.operators import arithmetic, condition, sequence
 from statspec.formula.probabilities import PROBABILITIES
 from statspec.formula.random_functions import RANDOM_FUNCTIONS
-from statspec.formula.syntax import Call, Node
 from statspec.formula.vectors import (
     FALSE,
     TRUE,
@@ -30,7 +28,7 @@ from statspec.formula.vectors import (
     to_dates,
     unify,
 )
-from statspec.problems import InputError, counted, listing, method_suggestion
+from statspec.problems import InputError, counted
 
 
 def _math(function: Callable[[Floats], Floats]) -> Callable[[Vector], Vector]:
@@ -85,7 +83,7 @@ def _seq(from_: Vector, to: Vector, by: Vector | None = None, length_out: Vector
         raise InputError('seq() takes "by" or "length.out", not both.')
     if length_out:
         return Vector("number", np.linspace(start, stop, length_out.whole(1, limits.LIST_ITEMS)))
-    return sequence(start, stop, by.number() if by else 1.0 if start <= stop else -1.0)
+    return sequence(start, stop, by.number() if by else None)
 
 
 def _rep(x: Vector, times: Vector = TRUE, *, each: Vector = TRUE, length_out: Vector | None = None) -> Vector:
@@ -262,57 +260,3 @@ FUNCTIONS: dict[str, Callable[..., Vector | transforms.Transform]] = {
     **PROBABILITIES,
     **RANDOM_FUNCTIONS,
 }
-
-
-def match_arguments(call: Call) -> tuple[dict[str, Node], list[Node]]:
-    """The arguments by parameter, and any further ones. Names are matched first, then positions."""
-    if call.function not in FUNCTIONS:
-        hint = (
-            ' Did you mean "log"?' if call.function == "ln" else method_suggestion(call.function, FUNCTIONS)
-        )
-        raise call.error(f'no function "{call.function}".{hint}')
-    if call.function == "cbind" and len(call.children) == 2:  # any names are only the columns' headings
-        return dict(zip(("successes", "failures"), call.children, strict=True)), []
-    parameters = _parameters(call.function)
-    spelled = {_spelled(p): p.name for p in parameters if p.kind != p.VAR_POSITIONAL}
-    matched: dict[str, Node] = {}
-    unnamed = []
-    for keyword, argument in zip(call.keywords, call.children, strict=True):
-        if keyword is None:
-            unnamed.append(argument)
-            continue
-        begun = [keyword] if keyword in spelled else [name for name in spelled if name.startswith(keyword)]
-        if len(begun) != 1:
-            raise argument.error(
-                f'{call.function}() has no argument "{keyword}"; it takes {listing(spelled)}. '
-                'To compare, write "==".'
-            )
-        if matched.setdefault(spelled[begun[0]], argument) is not argument:
-            raise argument.error(f'{call.function}() is given "{begun[0]}" twice.')
-    free = [p.name for p in parameters if p.kind == p.POSITIONAL_OR_KEYWORD and p.name not in matched]
-    matched.update(zip(free, unnamed, strict=False))
-    further = unnamed[len(free) :]
-    if further and len(spelled) == len(parameters):
-        raise further[0].error(f"{call.function}() has no place for {further[0].label}.{_usage(call)}")
-    if any(p.default is p.empty and p.name in free and p.name not in matched for p in parameters):
-        raise call.error(f"{call.label} lacks an argument.{_usage(call)}")
-    return {p.name: matched[p.name] for p in parameters if p.name in matched}, further
-
-
-@cache
-def _parameters(function: str) -> list[inspect.Parameter]:
-    return [
-        p for p in inspect.signature(FUNCTIONS[function]).parameters.values() if p.kind != p.POSITIONAL_ONLY
-    ]
-
-
-def _usage(call: Call) -> str:
-    shown = (
-        "..." if p.kind == p.VAR_POSITIONAL else _spelled(p) + (" = ..." if p.kind == p.KEYWORD_ONLY else "")
-        for p in _parameters(call.function)
-    )
-    return f" Its form is {call.function}({', '.join(shown)})."
-
-
-def _spelled(parameter: inspect.Parameter) -> str:
-    return parameter.name.strip("_").replace("_", ".")

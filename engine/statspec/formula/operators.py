@@ -42,7 +42,9 @@ def _subtract(left: Vector, right: Vector) -> Vector:
     return arithmetic(np.subtract, left, right)
 
 
-def sequence(start: float, stop: float, step: float) -> Vector:
+def sequence(start: float, stop: float, step: float | None = None) -> Vector:
+    if step is None:
+        step = 1.0 if start <= stop else -1.0
     steps = (stop - start) / step if step else -1
     if not 0 <= steps < limits.LIST_ITEMS:
         raise InputError(f"a sequence must step toward its end, in at most {limits.LIST_ITEMS:,} steps.")
@@ -52,7 +54,7 @@ def sequence(start: float, stop: float, step: float) -> Vector:
 def _range(left: Vector, right: Vector) -> Vector:
     if left.per_row or right.per_row:
         raise InputError('here ":" makes a range of fixed numbers, such as 1:3. To multiply, use "*".')
-    return sequence(left.number(), right.number(), 1.0 if left.number() <= right.number() else -1.0)
+    return sequence(left.number(), right.number())
 
 
 def _comparable(left: Vector, right: Vector) -> list[Vector]:

@@ -130,7 +130,7 @@ def _sample(
     prob: Vector | None = None,
 ) -> Vector:
     if len(x.data) == 1 and x.kind == "number" and x.data[0] >= 1:
-        x = sequence(1, x.number(), 1)
+        x = sequence(1, x.number())
     among = len(x.data)
     count = size.whole(1, limits.LIST_ITEMS) if size else among
     weights = _weights(prob, among) if prob else None

@@ -14,8 +14,8 @@ from statspec.formula.design import Design, RandomTerm
 from statspec.formula.evaluation import Scope
 from statspec.formula.expansion import RandomExpansion
 from statspec.formula.syntax import Node
-from statspec.formula.variables import Variable
-from statspec.formula.vectors import Vector, as_category, held_levels, recode
+from statspec.formula.variables import Variable, category_variable
+from statspec.formula.vectors import Vector, as_category
 from statspec.problems import at, counted
 
 
@@ -23,11 +23,7 @@ def make_groups(node: Node, vector: Vector, scope: Scope) -> Variable:
     """A variable that names groups. Numbers are labels here, and there may be any number of them."""
     if vector.data.ndim > 1:
         raise node.error(f"{node.label} gives a column for each degree, so it cannot name groups.")
-    category = as_category(vector, most=math.inf)
-    levels = tuple(held_levels(category))
-    return Variable(
-        node.label, scope.sources(node), levels, recode(category, levels).data.astype(np.intp), node
-    )
+    return category_variable(node, as_category(vector, most=math.inf), scope)
 
 
 def random_terms(

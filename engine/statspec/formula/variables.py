@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from statspec import limits
 from statspec.arrays import Integers
+from statspec.formula.arguments import match_arguments
 from statspec.formula.columns import name_rows
 from statspec.formula.evaluation import Scope
-from statspec.formula.functions import match_arguments
 from statspec.formula.parsing import Formula, operand_text
 from statspec.formula.spelling import number_text
 from statspec.formula.syntax import Call, Group, Name, Node
@@ -48,8 +48,8 @@ def make_variable(node: Node, vector: Vector, scope: Scope, rows: Integers) -> V
     if vector.kind in ("number", "date"):
         variable = Variable(node.label, scope.sources(node), (), vector.data, node, vector.kind == "date")
         return _with_form(variable, node, scope)
-    category = as_category(vector)
-    levels = tuple(held_levels(category))
+    variable = category_variable(node, as_category(vector), scope)
+    levels = variable.levels
     if len(levels) == 1:
         raise node.error(
             f'{node.label} has only one level, "{levels[0]}", in the {counted(len(rows), "row")} used, so '
@@ -60,8 +60,14 @@ def make_variable(node: Node, vector: Vector, scope: Scope, rows: Integers) -> V
             f"{node.label} has {len(levels):,} levels; the limit is {limits.LEVELS:,}. "
             "If it only identifies rows, take it out of the model."
         )
+    return _with_form(variable, node, scope)
+
+
+def category_variable(node: Node, category: Vector, scope: Scope) -> Variable:
+    """With only the levels that some row has."""
+    levels = tuple(held_levels(category))
     codes = recode(category, levels).data.astype(np.intp)
-    return _with_form(Variable(node.label, scope.sources(node), levels, codes, node), node, scope)
+    return Variable(node.label, scope.sources(node), levels, codes, node)
 
 
 def make_response(
