@@ -45,10 +45,11 @@ def write_starter(data: Path, formula: str | None) -> tuple[Path, Guess]:
         raise InputError(f'"{path}" already exists, and new never overwrites. Move or delete it first.')
     source = Source(data.name, spec_path_for(path, None).file(data.name))
     table = read_table(source, Request(DataSpec(path=data.name)))
-    guess = guess_model(table, formula and " ".join(formula.split()))
+    one_line = formula and " ".join(formula.split())
+    guess = guess_model(table, one_line)
     if codes := _missing_codes(table, guess):
         table = replace(table, missing=(*table.missing, *codes))
-        guess = guess_model(table, formula and " ".join(formula.split()))
+        guess = guess_model(table, one_line)
     missing = table.missing if codes else ()
     text = _spec_text(path.stem, data.name, guess, missing, is_guess=not formula).encode(errors="replace")
     try:

@@ -51,20 +51,15 @@ def warn(*lines: str) -> None:
 
 def describe(mistake: "Mistake") -> list[str]:
     """The message, then the line with a caret under the place."""
+    from rich.cells import cell_len
+
     if not mistake.source_line.strip():
         return [str(mistake)]
     line, index = mistake.source_line.replace("\t", " "), mistake.column - 1
     start = max(0, min(index - _EXCERPT // 2, len(line) - _EXCERPT))
     before = ("..." if start else "") + visible(line[start:index])
     after = line[index : start + _EXCERPT] + ("..." if len(line) > start + _EXCERPT else "")
-    return [str(mistake), f"    {before}{after}", f"    {' ' * _width(before)}^"]
-
-
-def _width(text: str) -> int:
-    return sum(
-        0 if unicodedata.combining(character) else 1 + (unicodedata.east_asian_width(character) in "WF")
-        for character in text
-    )
+    return [str(mistake), f"    {before}{after}", f"    {' ' * cell_len(before)}^"]
 
 
 def error_lines(error: Exception, spec: Path | None = None) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import Any
 
-from statspec.homework.paths import SKIPPED, look_up, parse_path, unfinished
+from statspec.homework.paths import SKIPPED, keys_of, parse_path, unfinished, value_at
 from statspec.homework.scopes import Scope
 from statspec.problems import InputError, Key, Problem, Problems
 from statspec.spec import Expectation, Spec
@@ -21,7 +21,7 @@ def misses(spec: Spec, top: Scope, questions: dict[str, Scope]) -> list[Problem]
     for key, expected, scope in _expectations(spec, top, questions):
         path = str(key[-1])
         try:
-            actual = look_up(scope.names, parse_path(path))
+            actual = value_at(scope.names, keys_of(scope.names, parse_path(path)))
             if actual is not SKIPPED and not _meets(actual, expected):
                 missed.append(
                     Problem(f"{path} is {_found(actual)}, but the spec expects {_wanted(expected)}.", key)

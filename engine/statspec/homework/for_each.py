@@ -59,10 +59,10 @@ def rows_for(student: str, dataset: Dataset, sample: int | None, seed: int) -> D
     if sample > len(dataset):
         message = f"a sample of {sample:,} rows is more than the {len(dataset):,} that the data have."
         raise InputError(Problem(message, ("for_each", "sample")))
-    return dataset.take(sample_for(student, seed, len(dataset), sample))
+    return dataset.take(_sample_for(student, seed, len(dataset), sample))
 
 
-def sample_for(student: str, seed: int, rows: int, size: int) -> Integers:
+def _sample_for(student: str, seed: int, rows: int, size: int) -> Integers:
     """The rows with the lowest of the student's random keys.
 
     NumPy promises to keep a generator's raw output, unlike its sampling methods, and a sample that was

@@ -43,17 +43,12 @@ def grade(
     fill_in(spec.title, top, "title")
     fill_in(spec.description, top, "description")
     for index, question in enumerate(spec.questions):
-        fill_in(question.ask, scopes[question.id], "questions", index, "ask")
-        fill_in(
-            question.answer or _listed(scopes[question.id], escape),
-            scopes[question.id],
-            "questions",
-            index,
-            "answer",
-        )
+        scope = scopes[question.id]
+        fill_in(question.ask, scope, "questions", index, "ask")
+        fill_in(question.answer or _listed(scope, escape), scope, "questions", index, "answer")
         with problems.at(*(key := ("questions", index, "answer"))):
             if key in texts:
-                check_conclusions(spec, results, _printed(question.answer or "", scopes[question.id]))
+                check_conclusions(spec, results, _printed(question.answer or "", scope))
     with problems.at():
         missed = misses(spec, top, scopes)
     problems.raise_any()

@@ -52,10 +52,6 @@ def parse_path(text: str) -> Path:
     return path
 
 
-def look_up(results: Any, path: Path) -> Any:
-    return value_at(results, keys_of(results, path))
-
-
 def value_at(results: Any, keys: Key) -> Any:
     return reduce(getitem, keys, results)
 

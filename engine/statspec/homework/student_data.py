@@ -27,13 +27,13 @@ def file_names(data: Mapping[str, Dataset], subject: Subject | None) -> dict[str
     return {name: f"data-{name}.csv" if len(names) > 1 else STUDENT_DATA for name in names}
 
 
-def hand_out(spec: Spec, rows: Dataset, file: str = STUDENT_DATA) -> tuple[bytes, Dataset]:
+def hand_out(spec: Spec, rows: Dataset, file: str) -> tuple[bytes, Dataset]:
     """The key is worked from the text that the student gets, so the two cannot disagree.
 
-    Only the apostrophes that disarm formulas are left out, since the spec names its levels without them.
+    Only the apostrophes that keep formulas as text are left out, since the spec's levels lack them.
     """
     text = rows.to_frame().apply(as_text)
-    handed = _csv(spec, text.map(_disarmed, na_action="ignore").rename(columns=_disarmed))
+    handed = _csv(spec, text.map(_kept_as_text, na_action="ignore").rename(columns=_kept_as_text))
     if rows.made:  # its numbers are written in full, and to read it would be to draw again
         return handed, rows
     data = spec.data.model_copy(update=dict.fromkeys(_OF_THE_FILE) | {"delimiter": ",", "decimal": "."})
@@ -43,7 +43,7 @@ def hand_out(spec: Spec, rows: Dataset, file: str = STUDENT_DATA) -> tuple[bytes
     return handed, replace(own, sha256=Source(file, handed).sha256)
 
 
-def _disarmed(text: str) -> str:
+def _kept_as_text(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 

@@ -7,20 +7,13 @@ from statspec.homework.expectations import described
 from statspec.homework.student_data import STUDENT_DATA
 from statspec.jobs.spec_paths import SpecPath
 from statspec.publishing.publish import publish_index
+from statspec.publishing.record import REPORT_FILES
 from statspec.publishing.reports import Built
 from statspec.report.index import Entry, render_index
 from statspec.report.tables import PREDICTIONS
 from statspec.spec import SpecError
 
-_FILES = (
-    "questions.html",
-    "questions.pdf",
-    "report.html",
-    "report.pdf",
-    "results.json",
-    STUDENT_DATA,
-    PREDICTIONS,
-)
+_FILES = (*sorted(REPORT_FILES), STUDENT_DATA, PREDICTIONS)
 
 
 def write_index(out: Path, outcomes: Mapping[SpecPath, Built | Exception]) -> Path:

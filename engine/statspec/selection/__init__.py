@@ -3,7 +3,7 @@
 from statspec.selection.best_subsets import best_subsets
 from statspec.selection.criteria import Criterion, adjusted_r_squared, information_criterion
 from statspec.selection.least_squares import least_squares_submodel
-from statspec.selection.refitting import Refit, Refitted, glm_submodel
+from statspec.selection.refitting import Refitted, glm_submodel
 from statspec.selection.search import Candidate, Columns, Search, Submodel, lowest
 from statspec.selection.stepwise import Path, stepwise
 
@@ -12,7 +12,6 @@ __all__ = [
     "Columns",
     "Criterion",
     "Path",
-    "Refit",
     "Refitted",
     "Search",
     "Submodel",

@@ -1,7 +1,7 @@
 """From YAML to a typed Spec, with the place of every mistake."""
 
 from statspec.spec.data import DatasetSpec, DataSpec, VariableSpec
-from statspec.spec.language import ForEach, ModelSpec, ReportSpec, ResamplingSpec, SelectSpec, Spec
+from statspec.spec.language import ForEach, ModelSpec, ResamplingSpec, SelectSpec, Spec
 from statspec.spec.plots import PlotSpec
 from statspec.spec.predicted_file import PredictedFile, names_a_file, predicted_file
 from statspec.spec.questions import Expectation, Question
@@ -57,7 +57,6 @@ __all__ = [
     "PlotSpec",
     "PredictedFile",
     "Question",
-    "ReportSpec",
     "ResamplingSpec",
     "SelectSpec",
     "SelectionOptions",

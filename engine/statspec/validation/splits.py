@@ -10,7 +10,7 @@ from statspec.r_stream import RStream
 from statspec.resampling import Draws, generator
 
 R_HASHES_ABOVE = 10_000_000
-MOST_DEALT = 1_000_000
+MOST_PERMUTED = 1_000_000
 
 
 def draw_training(units: int, share: float, draws: Draws) -> Integers:
@@ -31,7 +31,7 @@ def assign_folds(units: int, folds: int, draws: Draws) -> Integers:
 def share_among_folds(frequency: Floats, folds: int, draws: Draws) -> Floats:
     """How many of each row's observations each fold has. Very many fall in folds independently."""
     sizes, n = frequency.astype(np.intp), int(frequency.sum())
-    if n > MOST_DEALT:
+    if n > MOST_PERMUTED:
         return generator(draws.seed, "folds").multinomial(sizes, np.full(folds, 1 / folds)).T.astype(float)
     counts = np.zeros((min(folds, n), len(sizes)))
     np.add.at(counts, (assign_folds(n, folds, draws), np.arange(len(sizes)).repeat(sizes)), 1)
