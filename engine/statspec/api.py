@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from copy import deepcopy
 from functools import cached_property
 from html import escape
 from os import PathLike
@@ -44,7 +45,7 @@ class Analysis:
         self._job, self._place = job, place / job.name
         with _working_on(job.spec_file, job.name):
             self._found, self._report = analyse(job)
-        self.results, self.notices = self._report.results, self._report.notices
+        self.results, self.notices = deepcopy(self._report.results), self._report.notices
         self.misses = tuple(map(job.spec_file.locate, self._report.misses))
 
     @cached_property

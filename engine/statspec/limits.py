@@ -29,6 +29,7 @@ OUTCOMES = 30  # of a multinomial or ordinal response
 COEFFICIENTS = 2_500
 OBSERVATIONS = 10_000_000_000  # that frequencies add up to
 DESIGN_CELLS = 1_000_000_000  # rows × coefficients
+SEPARATED_WORK = 100_000_000_000  # rows × coefficients², of a logistic model that needs Firth's fit
 RANDOM_PARAMETERS = 36  # variances and correlations of random terms
 CROSSED_EFFECTS = 3_000  # groups × effects, in the groupings that cross the one with the most groups
 

@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from statspec.arrays import Integers
+from statspec.arrays import Floats, Integers
 
 TIE = 1e-10  # numbers this close, for their size, are equal
+_WIDEST_TIE = 1e-6  # that a chain of ties spans
 _HUGE = 1e300  # stands for infinity, and can be subtracted
 
 
@@ -26,3 +27,10 @@ def dense_ranks(values: ArrayLike, unit: float = 1.0) -> Integers:
 def largest_first(values: ArrayLike, unit: float = 1.0) -> Integers:
     """The positions of the values from the largest down, with NaN first. Ties keep their order."""
     return np.argsort(-dense_ranks(values, unit), kind="stable")
+
+
+def largest(values: Floats, count: int) -> Integers:
+    """The start of `largest_first`, for finite values, without sorting them all."""
+    last = np.partition(values, -count)[-count] if len(values) > count else -np.inf
+    near = np.flatnonzero(values >= last - _WIDEST_TIE * max(abs(last), 1))
+    return near[largest_first(values[near])[:count]]

@@ -71,7 +71,7 @@ def test_profiles_of_many_levels_are_those_of_poisson_totals(levels):
     y, exposure = rng.poisson(3, len(group)) + 1.0, rng.uniform(1, 2, len(group))
     X = (group[:, None] == np.arange(levels)).astype(float)
     fit = fit_model(X, y, POISSON, intercept=False, offset=np.log(exposure))
-    assert (fit.sparse_design is not None) == (levels > 200)
+    assert (fit.sparse is not None) == (levels > 200)
     total, exposed = np.bincount(group, y), np.bincount(group, exposure)
 
     def rise(log_rate):

@@ -23,7 +23,8 @@ def variance_inflation(fit: Fit, terms: Sequence[Sequence[int]]) -> list[Inflati
         return [Inflation(np.nan, len(term), np.nan) for term in terms]
     inflations = []
     for term in terms:
-        columns = list(term)
+        # A term inflates the others just as they inflate it, and the fewer columns are the quicker.
+        columns = min(list(term), sorted(set(fit.slopes) - set(term)), key=len)
         log_vif = _log_volume(fit.r[fit.intercept :, columns]) + _log_volume(fit.r_inverse[columns].T)
         vif = np.exp(log_vif) if log_vif < np.log(np.finfo(float).max) else np.inf
         inflations.append(Inflation(float(vif), len(term), float(np.exp(log_vif / len(term)))))

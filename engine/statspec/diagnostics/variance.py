@@ -23,6 +23,11 @@ def breusch_pagan(fit: Fit) -> ChiSquaredTest:
         basis = fit.unweighted_q(rows) * roots[rows, None]
         return np.vstack([excess[rows] @ basis / size, basis.T @ basis])
 
-    totals = summed(products, fit.q.shape)
-    r_squared = totals[0] @ np.linalg.lstsq(totals[1:], totals[0])[0]
-    return ChiSquaredTest.of(fit.n * float(r_squared), df)
+    if fit.sparse:
+        scale = roots / fit.row_scale  # which takes the weights out of q
+        inside = (excess * scale / size) @ fit.q
+        coef = np.linalg.solve(fit.sparse.gram(scale), inside) if fit.is_weighted else inside
+    else:
+        totals = summed(products, fit.q.shape)
+        inside, coef = totals[0], np.linalg.lstsq(totals[1:], totals[0])[0]
+    return ChiSquaredTest.of(fit.n * float(inside @ coef), df)

@@ -56,11 +56,11 @@ def marginal_anova(
     deviances = None if _is_least_squares(fit) else _deviances(fit, terms, containing)
     rows = []
     for index, (term, above) in enumerate(zip(terms, containing, strict=True)):
-        directions, distance = restricted_directions(fit, Restriction.on(above + term, fit.p))
-        split = len(above)
-        total = deviances[index] if deviances else float(np.sum(distance[split:] ** 2))
-        wald = covariance.squared_distance(directions, distance)
-        wald -= covariance.squared_distance(directions[:, :split], distance[:split])
+        both = restricted_directions(fit, Restriction.on(above + term, fit.p))
+        rest = restricted_directions(fit, Restriction.on(above, fit.p))
+        move = both[0] @ both[1] - rest[0] @ rest[1]
+        total = deviances[index] if deviances else float(move @ move)
+        wald = covariance.squared_distance(*both) - covariance.squared_distance(*rest)
         rows.append(_row(covariance, len(term), total, max(wald, 0.0)))
     return _table(fit, rows)
 

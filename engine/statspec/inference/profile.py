@@ -144,19 +144,18 @@ def _reach_together(fit: Fitted, directions: Floats, targets: Floats) -> Floats:
 @singledispatch
 def rise_and_score(fit: Any, moves: Floats) -> tuple[Floats, Floats]:
     """The rise in deviance, and the score, at each column's displacement from the estimate."""
-    # With a sparse design, going by way of the coefficients takes p² a move, where q takes n p.
-    is_sparse = fit.sparse_design is not None
-    changes = np.ascontiguousarray(fit.r_inverse @ moves) if is_sparse else moves
+    # With a sparse design, going by way of its own columns takes p² a move, where q takes n p.
+    sparse = fit.sparse
+    basis, changes = (sparse.weighted, sparse.inverse @ moves) if sparse else (fit.q, moves)
 
     def part(rows: slice) -> Floats:
-        y, weights = fit.y[rows], fit.prior_weights[rows]
-        design, scale = (fit.sparse_design[rows], 1.0) if is_sparse else (fit.q[rows], fit.row_scale[rows])
+        y, weights, design, scale = fit.y[rows], fit.prior_weights[rows], basis[rows], fit.row_scale[rows]
         eta = fit.linear_predictor[rows] + changes.T @ design.T / scale
         score = (fit.family.score(y, fit.family.mean(eta)) * (weights / scale)) @ design
         return np.vstack([fit.family.unit_deviance(y, eta) @ weights, score.T])
 
     totals = reduce(np.add, in_order(part, spans(fit.row_count, BLOCK_CELLS // moves.shape[1])))
-    return totals[0] - fit.deviance, fit.r_inverse.T @ totals[1:] if is_sparse else totals[1:]
+    return totals[0] - fit.deviance, sparse.inverse.T @ totals[1:] if sparse else totals[1:]
 
 
 @singledispatch

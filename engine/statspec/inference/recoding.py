@@ -1,11 +1,15 @@
 """Hypotheses about the same model under another coding of its categories, without a second fit."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 import numpy as np
 
 from statspec.arrays import Floats
 from statspec.models import Fit, Restriction
+from statspec.models.algebra import squared_lengths
+
+COLUMNS_AT_ONCE = 64
 
 
 def recoded_restrictions(
@@ -15,11 +19,11 @@ def recoded_restrictions(
 
     With √W·Z = QT, Z's coefficients are T⁻¹Rβ. None if Z does not span the fit's own design.
     """
-    coordinates = []
-    for column in columns:
-        weighted = column * fit.row_scale
+    coordinates, remaining = [], iter(columns)
+    while some := list(islice(remaining, COLUMNS_AT_ONCE)):
+        weighted = np.array(some) * fit.row_scale
         coordinates.append(weighted @ fit.q)
-        if np.linalg.norm(weighted - fit.q @ coordinates[-1]) > 1e-8 * np.linalg.norm(weighted):
+        if np.any(squared_lengths(weighted - coordinates[-1] @ fit.q.T) > 1e-16 * squared_lengths(weighted)):
             return None
-    recoding = np.linalg.solve(np.transpose(coordinates), fit.r).astype(float)
+    recoding = np.linalg.solve(np.vstack(coordinates).T, fit.r).astype(float)
     return [Restriction(recoding[list(term)], np.zeros(len(term))) for term in terms]

@@ -22,6 +22,7 @@ from statspec.report.render import render
 from statspec.report.synopsis import Synopsis
 from statspec.report.terminal import coefficient_summary
 from statspec.spec import SpecFile, datasets, predicted_file
+from statspec.workflow.storage import stored
 
 if TYPE_CHECKING:
     from statspec.report.figures.drawer import Drawer
@@ -88,12 +89,12 @@ def analyse(job: Job) -> tuple[workflow.Results, Report]:
         job.spec_file, data, needed_steps(job.spec_file.spec), job.subject, job.to_predict
     )
     notices = notices_of(results)
-    graded = grading.grade(
-        job.spec_file.spec, workflow.to_json(results, notices), markdown.escape, _rows_asked(results)
-    )
+    plain = workflow.to_json(results, notices)
+    graded = grading.grade(job.spec_file.spec, plain, markdown.escape, _rows_asked(results))
     beside = {name: source.name for name, source in attached(job.spec_file.spec, job.data).items()}
     results = replace(results, values=graded.values, texts=graded.texts, attached=beside)
-    plain = workflow.to_json(results, notices)
+    for question, values in graded.values.items():
+        plain["questions"][question]["values"] = stored(values)
     return results, Report(
         job.name, files, plain, notices, tuple(graded.misses), graded.answers, graded.texts.get(("title",))
     )
@@ -106,6 +107,7 @@ def with_files(
         check_mathematics(results.spec_file.spec, results.texts)
     rendered = render(
         results,
+        report.results,
         output.formats,
         misses=described(results.spec_file.spec, report.misses),
         templates=output.templates,

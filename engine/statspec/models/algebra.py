@@ -6,10 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from statspec.arrays import Floats
+from statspec.arrays import Floats, Integers
 from statspec.parallel import in_order
 
 BLOCK_CELLS = 2**16  # a block stays in the processor's cache
+MANY_DIRECTIONS = 100  # past this, work that grows as their cube is worth avoiding
 RANK_TOLERANCE = 1e-11  # rounding noise is near 1e-15; NIST's Filip, which has full rank, is at 6e-10
 
 
@@ -41,13 +42,45 @@ def squared_lengths(matrix: Floats) -> Floats:
 
 def column_lengths(matrix: Floats) -> Floats:
     """Euclidean lengths, without overflow in any units."""
-    lengths: Floats = np.hypot.reduce(matrix, axis=0, initial=0.0)
+    with np.errstate(over="ignore"):
+        lengths = np.sqrt(squared_lengths(matrix.T))
+    extreme = ~((lengths > 1e-140) & (lengths < 1e140))
+    lengths[extreme] = np.hypot.reduce(matrix[:, extreme], axis=0, initial=0.0)
     return lengths
+
+
+def picked(weights: Floats) -> Integers | None:
+    """The column of each row's 1, if all else is 0."""
+    columns = weights.argmax(axis=1)
+    are_ones = np.all(weights[np.arange(len(weights)), columns] == 1)
+    return columns if are_ones and np.count_nonzero(weights) == len(weights) else None
+
+
+def weighted_rows(weights: Floats, matrix: Floats) -> Floats:
+    """`weights @ matrix`, which often only picks rows."""
+    rows = picked(weights) if len(weights) > MANY_DIRECTIONS else None
+    return weights @ matrix if rows is None else matrix[rows]
 
 
 def complement(columns: Floats) -> Floats:
     """An orthonormal basis of the directions at right angles to these independent columns."""
     return np.linalg.qr(columns, mode="complete").Q[:, columns.shape[1] :]
+
+
+def is_most(directions: int, p: int) -> bool:
+    """Whether it is far quicker to work with the other directions."""
+    return directions > max(MANY_DIRECTIONS, 3 * (p - directions))
+
+
+def other_directions(orthonormal: Floats) -> Floats:
+    """Their `complement`. Where that is small, it is what they leave of any columns in general position."""
+    p, count = orthonormal.shape
+    if not is_most(count, p):
+        return complement(orthonormal)
+    rest = np.random.default_rng(0).normal(size=(p, p - count))
+    for _ in range(2):  # the second pass removes the first one's rounding
+        rest = np.linalg.qr(rest - orthonormal @ (orthonormal.T @ rest)).Q
+    return rest
 
 
 def orthogonalize(matrix: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,6 +10,9 @@ from statspec import frequencies
 from statspec.arrays import Flags, Floats, Integers
 from statspec.models.algebra import squared_lengths
 from statspec.models.families import Family
+
+if TYPE_CHECKING:
+    from statspec.models.sparse import SparseQR
 
 UNIT_LEVERAGE = 1 - 1e-10
 
@@ -40,7 +43,12 @@ class Fit:
     residuals: Floats  # Pearson's: √w (y − μ) / √V(μ)
     deviance: float
     frequency: Floats | None
-    sparse_design: Any = field(default=None, kw_only=True)  # X, in a GLM with many levels
+    factored: "SparseQR | None" = field(default=None, kw_only=True)
+
+    @property
+    def sparse(self) -> "SparseQR | None":
+        """A quicker form of q and r, for many levels. It is not that of a copy with another q."""
+        return self.factored if self.factored and self.factored.q is self.q else None
 
     @cached_property
     def n(self) -> int:
@@ -155,7 +163,7 @@ class Fit:
 
     @cached_property
     def r_inverse(self) -> Floats:
-        return np.linalg.inv(self.r).astype(float, copy=False)
+        return self.sparse.r_inverse if self.sparse else np.linalg.inv(self.r).astype(float, copy=False)
 
     @cached_property
     def leverage(self) -> Floats:

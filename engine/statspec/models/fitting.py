@@ -1,7 +1,7 @@
 """From a design matrix to a Fit."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,10 +15,21 @@ from statspec.models.fit import Fit, or_constant
 from statspec.models.newton import Likelihood
 from statspec.models.separation import refuse_separation
 
+if TYPE_CHECKING:
+    from statspec.models.sparse import SparseDesign, SparseQR
+
 ROUNDING = 4e-15  # of numbers written with 15 digits, and of the arithmetic on them
 ITERATED_ROUNDING = 1e-11
 REFINED_CELLS = 100_000  # a design this small is cheap to keep in extended precision
-SPARSE_COLUMNS, SPARSE_SHARE = 200, 0.02  # a design this wide, with so few cells filled, is also kept sparse
+SPARSE_COLUMNS, SPARSE_SHARE = 200, 0.05  # a design this wide, with so few cells filled, is sparse
+
+
+class _Maximum(NamedTuple):
+    coef: Floats
+    eta: Floats
+    q: Floats
+    r: Floats
+    sparse: "SparseQR | None"
 
 
 def fit_model(
@@ -39,24 +50,24 @@ def fit_model(
     root_weights = None if prior is None else np.sqrt(prior)
     scale, shift = or_constant(root_weights, 1.0, len(y)), or_constant(offset, 0.0, len(y))
     is_refined = family.is_linear and q.size <= REFINED_CELLS
-    design = np.multiply(scale[:, None], q, dtype=np.longdouble) if is_refined else None
-    sparse_design = None if family.is_linear else _if_sparse(q)
-    r = factor(q, root_weights, intercept)
+    mostly_zeros = None if is_refined else _if_sparse(q, intercept)
     if not family.is_linear:
         model = Likelihood(family, y, or_constant(prior, 1.0, len(y)), shift, q, scale)
-        start = model.at((scale * (family.start(y) - shift)) @ q)
-        for iterate in model.iterates(start):
-            refuse_separation(model, r, iterate, intercept)
-        coef, eta, deviance = _solve(r, iterate.position), iterate.eta, iterate.deviance
-        mu = family.mean(eta)
+        found = mostly_zeros and _sparse_maximum(model, mostly_zeros)
+        coef, eta, q, r, sparse = found or _dense_maximum(model, root_weights, intercept)
+        mu, deviance = family.mean(eta), model.deviance(eta)
         root_weights, residuals = model.root_weights(mu), model.residuals(mu)
-        q *= (root_weights / scale)[:, None]
-        r = orthogonalize(q) @ r
         is_exact = np.abs(y - mu).max() <= ITERATED_ROUNDING * np.abs(y).max()
         if len(y) == len(r) or (family.estimates_dispersion and is_exact):
             residuals[:], deviance = 0, 0.0
     else:
-        coef, residuals = _least_squares(q, r, scale * (y - shift), design)
+        design = np.multiply(scale[:, None], q, dtype=np.longdouble) if is_refined else None
+        sparse = mostly_zeros.factored(scale, q) if mostly_zeros else None
+        q, r = (sparse.q, sparse.r) if sparse else (q, factor(q, root_weights, intercept))
+        effects, residuals = project(q, target := scale * (y - shift))
+        coef = sparse.r_inverse @ effects if sparse else _solve(r, effects)
+        if design is not None:
+            coef, residuals = _refined(q, r, design, target, coef, residuals)
         # Rounding scales with the numbers that were added up, however much of them cancels.
         added_up = np.linalg.norm(scale * y) + np.abs(coef) @ column_lengths(r)
         if np.linalg.norm(residuals) <= ROUNDING * added_up:
@@ -78,14 +89,17 @@ def fit_model(
         residuals,
         deviance,
         frequency,
-        sparse_design=sparse_design,
+        factored=sparse,
     )
 
 
 def submodel(fit: Fit, columns: Sequence[int], family: Family | None = None) -> Fit:
-    """The fit on some of the design's columns, in ascending order, which are rebuilt from q and r."""
+    """The fit on some of the design's columns, in ascending order. They are rebuilt from the fit."""
     used = max(columns, default=0) + 1  # since r is triangular
-    X = (fit.r[:used, columns].T @ fit.q[:, :used].T / fit.row_scale).T
+    if fit.sparse:
+        X = fit.sparse.design.columns(list(columns))
+    else:
+        X = (fit.r[:used, columns].T @ fit.q[:, :used].T / fit.row_scale).T
     intercept = fit.intercept and 0 in columns
     return fit_model(
         X,
@@ -122,22 +136,37 @@ def factor(X: Floats, root_weights: Floats | None, intercept: bool) -> Floats:
     return r
 
 
-def _if_sparse(X: Floats) -> Any:
-    if X.shape[1] < SPARSE_COLUMNS or np.count_nonzero(X) > SPARSE_SHARE * X.size:
+def _if_sparse(X: Floats, intercept: bool) -> "SparseDesign | None":
+    if X.shape[1] < SPARSE_COLUMNS or np.count_nonzero(X != 0) > SPARSE_SHARE * X.size:
         return None
-    from scipy.sparse import csr_array
+    from statspec.models.sparse import SparseDesign
 
-    return csr_array(X)
+    return SparseDesign.of(X, intercept)
 
 
-def _least_squares(
-    q: Floats, r: Floats, target: Floats, design: NDArray[np.longdouble] | None
+def _dense_maximum(model: Likelihood, root_weights: Floats | None, intercept: bool) -> _Maximum:
+    """The model's q is the design until this factors it."""
+    q, scale = model.q, model.scale
+    r = factor(q, root_weights, intercept)
+    start = model.at((scale * (model.family.start(model.y) - model.offset)) @ q)
+    for iterate in model.iterates(start):
+        refuse_separation(model, r, iterate, intercept)
+    q *= (model.root_weights(model.family.mean(iterate.eta)) / scale)[:, None]
+    return _Maximum(_solve(r, iterate.position), iterate.eta, q, orthogonalize(q) @ r, None)
+
+
+def _sparse_maximum(model: Likelihood, design: "SparseDesign") -> _Maximum | None:
+    if not (found := design.maximum(model.family, model.y, model.weights, model.offset)):
+        return None
+    coef, eta = found
+    sparse = design.factored(model.root_weights(model.family.mean(eta)), model.q)
+    return _Maximum(coef, eta, sparse.q, sparse.r, sparse) if sparse else None
+
+
+def _refined(
+    q: Floats, r: Floats, design: NDArray[np.longdouble], target: Floats, coef: Floats, residuals: Floats
 ) -> tuple[Floats, Floats]:
-    """With a copy of the design, one step of Björck's refinement wins back digits lost to conditioning."""
-    effects, residuals = project(q, target)
-    coef = _solve(r, effects)
-    if design is None:
-        return coef, residuals
+    """One step of Björck's refinement wins back digits lost to conditioning."""
     unexplained = (target - design @ coef - residuals).astype(float)
     correction = unexplained @ q + (residuals @ design).astype(float) @ np.linalg.inv(r)
     return coef + _solve(r, correction), residuals + unexplained - q @ correction

@@ -1,6 +1,6 @@
 """Newton's method for a GLM under any link."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,6 +17,8 @@ TOLERANCE = 1e-7  # on the last step, which leaves an error near its square
 NO_GAIN = 1e-9
 SAFE_CHANGE = 1.0  # a step that moves no linear predictor further is taken without checking the deviance
 
+Solver = Callable[[float], tuple[Floats, float]]  # from a damping to a step and the gain that it promises
+
 
 @dataclass(frozen=True)
 class Iterate:
@@ -28,12 +30,7 @@ class Iterate:
 
     @cached_property
     def deviance(self) -> float:
-        model = self.model
-
-        def part(rows: slice) -> Floats:
-            return model.family.unit_deviance(model.y[rows], self.eta[rows]) @ model.weights[rows]
-
-        return float(summed(part, (len(self.eta), 2)))
+        return self.model.deviance(self.eta)
 
     @cached_property
     def reach(self) -> float:
@@ -57,6 +54,12 @@ class Likelihood:
 
     def residuals(self, mu: Floats) -> Floats:
         return self.weights * self.family.score(self.y, mu) / self.root_weights(mu)
+
+    def deviance(self, eta: Floats) -> float:
+        def part(rows: slice) -> Floats:
+            return self.family.unit_deviance(self.y[rows], eta[rows]) @ self.weights[rows]
+
+        return float(summed(part, (len(eta), 2)))
 
     def at(self, position: Floats) -> Iterate:
         eta = self.offset + self.q @ position / self.scale
@@ -97,19 +100,25 @@ class Likelihood:
             return totals[0], totals[1:]
         return totals[0] @ free, free.T @ totals[1:] @ free
 
+    def solver(self, eta: Floats, free: Floats | None) -> Solver:
+        score, information = self.derivatives(eta, free)
+
+        def solve(damping: float) -> tuple[Floats, float]:
+            damped = information + damping * np.linalg.norm(score) * np.eye(len(score))
+            solution = np.linalg.solve(damped, score).astype(float, copy=False)
+            return solution if free is None else free @ solution, float(score @ solution)
+
+        return solve
+
     def _step(self, last: Iterate, free: Floats | None) -> Iterate:
         """Newton's step, damped as Levenberg's is until it does no harm beyond rounding."""
-        score, information = self.derivatives(last.eta, free)
+        solve = self.solver(last.eta, free)
         for damping in DAMPINGS:
             try:
-                solution = np.linalg.solve(
-                    information + damping * np.linalg.norm(score) * np.eye(len(score)), score
-                )
+                step, promised = solve(damping)
             except np.linalg.LinAlgError:
                 continue
-            step = solution if free is None else free @ solution
-            change = self.q @ step / self.scale
-            gain = np.inf if damping else abs(float(score @ solution))
+            change, gain = self.q @ step / self.scale, np.inf if damping else abs(promised)
             new = Iterate(self, last.position + step, last.eta + change, change, gain)
             if new.reach <= SAFE_CHANGE or (
                 new.deviance <= last.deviance + 1e-11 * (last.deviance + self.weights.max())

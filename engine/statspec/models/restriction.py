@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from statspec.arrays import Floats
-from statspec.models.algebra import complement
+from statspec.models.algebra import complement, is_most, other_directions, picked, weighted_rows
 from statspec.models.errors import NotConverged
 from statspec.models.fit import Fit
 from statspec.models.fitted import Fitted
@@ -63,35 +63,42 @@ class RestrictedFit:
 
 
 def restricted_directions(fit: Fitted, restriction: Restriction) -> tuple[Floats, Floats]:
-    """Orthonormal directions that the restriction fixes in the q basis, and how far off the estimate is.
-
-    The first j directions span those of the restriction's first j rows.
-    """
+    """Orthonormal directions that the restriction fixes in the q basis, and how far off the estimate is."""
     for known, tested, distance in restriction.latest[:]:
         if known is fit:
             return tested, distance
-    tested, triangle = np.linalg.qr((restriction.matrix @ fit.r_inverse).T)
     gap = restriction.matrix @ fit.coef - restriction.value
-    # Reversed, the lower triangle is an upper one, which `solve` back-substitutes without pivoting.
-    distance = np.linalg.solve(triangle.T[::-1, ::-1], gap[::-1])[::-1].astype(float)
+    if is_most(restriction.df, fit.p) and (columns := picked(restriction.matrix)) is not None:
+        tested = complement(np.delete(fit.r, columns, axis=1))
+        distance = (fit.r @ (gap @ restriction.matrix)) @ tested
+    else:
+        tested, triangle = np.linalg.qr(weighted_rows(restriction.matrix, fit.r_inverse).T)
+        # Reversed, the lower triangle is an upper one, which `solve` back-substitutes without pivoting.
+        distance = np.linalg.solve(triangle.T[::-1, ::-1], gap[::-1])[::-1].astype(float)
     restriction.latest[:] = [(fit, tested, distance)]
     return tested, distance
 
 
 def likelihood_around(fit: Fit) -> Likelihood:
     """The fit's likelihood as a function of a displacement from its estimate, in the q basis."""
-    return Likelihood(fit.family, fit.y, fit.prior_weights, fit.linear_predictor, fit.q, fit.row_scale)
+    parts = fit.family, fit.y, fit.prior_weights, fit.linear_predictor, fit.q, fit.row_scale
+    if not fit.sparse:
+        return Likelihood(*parts)
+    from statspec.models.sparse import SparseLikelihood
+
+    return SparseLikelihood(*parts, fit.sparse)
 
 
 def restricted(fit: Fit, restriction: Restriction) -> RestrictedFit:
     """The best fit that obeys the restriction. For a GLM it can raise NotConverged."""
     tested, distance = restricted_directions(fit, restriction)
-    free = complement(tested)
-    move = -tested @ distance
+    free = other_directions(tested)
+    move = tested @ -distance
     if not fit.family.is_linear:
         model = likelihood_around(fit)
         # The quadratic approximation is usually close; where it is wild, coefficients near zero are safer.
-        plain = fit.r @ (np.linalg.lstsq(restriction.matrix, restriction.value)[0] - fit.coef)
+        least = np.linalg.lstsq(restriction.matrix, restriction.value)[0] if restriction.value.any() else 0
+        plain = fit.r @ (least - fit.coef)
         starts = model.at(move), model.at(move + free @ (plain @ free))
         best = model.maximum(min(starts, key=lambda start: start.deviance), free)
         move, eta, deviance = best.position, best.eta, best.deviance

@@ -2,19 +2,21 @@
 
 import json
 import traceback
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from statspec.problems import InputError, Notice, listing
-from statspec.report.notices import notices_of
 from statspec.report.synopsis import Synopsis
-from statspec.workflow import Results, to_json
+from statspec.workflow import Results
 
 if TYPE_CHECKING:
     from statspec.report.figures.drawer import Drawer
+    from statspec.report.pdf import Pdf
+
+Printing = dict[str, Callable[[], "Pdf"]]  # by file, the call that waits for it
 
 
 @dataclass
@@ -27,6 +29,7 @@ class Rendered:
 
 def render(
     results: Results,
+    stored: dict[str, Any],
     formats: Collection[str],
     *,
     misses: Sequence[str] = (),
@@ -34,15 +37,16 @@ def render(
     stylesheet: Path | None = None,
     drawer: "Drawer | None" = None,
 ) -> Rendered:
-    """Each format loads only the libraries that it needs. `misses` are the spec's unmet expectations."""
-    rendered = Rendered()
+    """Each format loads only the libraries that it needs.
+
+    `stored` is the content of results.json, and `misses` are the spec's unmet expectations.
+    """
+    rendered, printing = Rendered(), Printing()
     if {"html", "pdf", "svg"}.intersection(formats):
         with _blaming(templates):
-            rendered = _documents(results, formats, misses, templates, stylesheet, drawer)
+            rendered, printing = _documents(results, formats, misses, templates, stylesheet, drawer)
     if "json" in formats:
-        text = json.dumps(
-            to_json(results, notices_of(results)), indent=1, ensure_ascii=False, allow_nan=False
-        )
+        text = json.dumps(stored, indent=1, ensure_ascii=False, allow_nan=False)
         rendered.files["results.json"] = f"{text}\n".encode(errors="backslashreplace")
     if results.shared.context.to_predict:
         from statspec.report.tables import predictions_file
@@ -54,6 +58,10 @@ def render(
         rendered.files |= csv_files(results)
     if {"tex", "docx"}.intersection(formats):
         rendered.files |= _paper_files(results, formats)
+    pdfs = {name: wait() for name, wait in printing.items()}
+    rendered.files |= {name: pdf.content for name, pdf in pdfs.items()}
+    if lost := {character for pdf in pdfs.values() for character in pdf.without_font}:
+        rendered.notices = (_missing_font(lost),)
     return rendered
 
 
@@ -81,12 +89,12 @@ def _documents(
     templates: Path | None,
     stylesheet: Path | None,
     drawer: "Drawer | None",
-) -> Rendered:
+) -> tuple[Rendered, Printing]:
     from statspec.report.figures.drawer import Drawer
     from statspec.report.page import Page
     from statspec.report.pdf import pdf_obstacle, to_pdf
 
-    rendered, lost, drawer = Rendered(), set[str](), drawer or Drawer()
+    rendered, printing, drawer = Rendered(), Printing(), drawer or Drawer()
     for name in ["report", "questions"] if results.questions else ["report"]:
         page = Page(results, drawer, templates, stylesheet)
         html = page.render(name, misses=misses)
@@ -98,14 +106,11 @@ def _documents(
             # Asked only now, so that the page is made while the drawer still loads WeasyPrint.
             rendered.pdf_obstacle = drawer.start(pdf_obstacle)()
             if not rendered.pdf_obstacle:
-                pdf = drawer.start(to_pdf, html)()
-                rendered.files[f"{name}.pdf"] = pdf.content
-                lost |= pdf.without_font
+                rendered.files[f"{name}.pdf"] = b""  # keeps its place among the files
+                printing[f"{name}.pdf"] = drawer.start(to_pdf, html)
         if "svg" in formats and name == "report":
             rendered.files |= {f"figures/{stem}.svg": svg.encode() for stem, svg in page.figures.items()}
-    if lost:
-        rendered.notices = (_missing_font(lost),)
-    return rendered
+    return rendered, printing
 
 
 def _missing_font(characters: set[str]) -> Notice:

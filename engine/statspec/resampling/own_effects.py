@@ -25,6 +25,4 @@ def without_own_effects(fit: Fit, clusters: Integers | None) -> tuple[Fit, list[
         return fit, list(range(fit.p))
     rest = complement(own.T)
     r = np.linalg.inv(fit.r_inverse[shared] @ rest).astype(float)
-    return replace(
-        fit, intercept=False, coef=fit.coef[shared], q=fit.q @ rest, r=r, sparse_design=None
-    ), shared.tolist()
+    return replace(fit, intercept=False, coef=fit.coef[shared], q=fit.q @ rest, r=r), shared.tolist()

@@ -28,7 +28,7 @@ class Statistic:
 def tested_directions(fit: Fitted, restriction: Restriction) -> tuple[Floats, Floats]:
     """`restricted_directions`, turned so that an estimate above its null value has a positive distance."""
     directions, distance = restricted_directions(fit, restriction)
-    turn = np.sign(np.vecdot(restriction.matrix @ fit.r_inverse, directions.T))
+    turn = np.copysign(1, np.vecdot(restriction.matrix @ fit.r_inverse, directions.T))
     return directions * turn, distance * turn
 
 

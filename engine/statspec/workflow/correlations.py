@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from statspec.arrays import Floats
-from statspec.ties import largest_first
+from statspec.ties import largest
 
 WHOLE_MATRIX = 8
 STRONGEST_PAIRS = 10
@@ -27,7 +27,7 @@ class Correlations:
 
 def correlations(names: Sequence[str], matrix: Floats) -> Correlations:
     firsts, seconds = np.triu_indices(len(names), 1)
-    order = largest_first(np.nan_to_num(np.abs(matrix[firsts, seconds]), nan=-1))[:STRONGEST_PAIRS]
+    order = largest(np.fmax(np.abs(matrix[firsts, seconds]), -1), STRONGEST_PAIRS)
     pairs = [
         Pair(names[i], names[j], matrix[i, j]) for i, j in zip(firsts[order], seconds[order], strict=True)
     ]

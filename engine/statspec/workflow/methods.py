@@ -12,6 +12,7 @@ from statspec.inference import (
     Firth,
     JointMethod,
     JointTest,
+    LikelihoodRatio,
     Method,
     SingleMethod,
     SingleWald,
@@ -40,6 +41,7 @@ Basis = Literal["classical", "robust", "cluster", "serial", "overdispersed", "pe
 # was only to agree, and nothing is concluded otherwise.
 Role = Literal["agrees", "needed", "alone"]
 
+QUICK_REFITS = 20_000_000_000  # multiplications
 BAND_POINTS = 200  # about as many as the plots of effects ask for
 
 
@@ -79,6 +81,22 @@ class Methods:
     lags: int | None = None  # of Newey–West errors
     no_resampling: str = ""  # why the steps that resample cannot apply
     no_bootstrap: str = ""
+
+    def affords_refits(self, coefficients: int) -> bool:
+        """A refit takes some ten passes over the design, and one of Firth's a pass for each column."""
+        fit = self.covariance.fit
+        passes = fit.p if self.basis == "penalized" else 10
+        return coefficients * passes * len(fit.y) * fit.p <= QUICK_REFITS
+
+    def without_refits(self) -> "Methods":
+        """Wald's tests and intervals in place of a likelihood's."""
+        if isinstance(fit := self.covariance.fit, SeparatedFit):
+            plain = InTheLimit(fit, "classical", lambda rest: Wald(Classical(rest)))
+            table = plain if isinstance(self.table, RatiosInTheLimit) else self.table
+            return replace(self, table=table, own=table, check=None, quick_check=None)
+        if not isinstance(self.own, LikelihoodRatio):
+            return self
+        return replace(self, table=(wald := Wald(self.covariance)), own=wald)
 
     @property
     def assumes_variance(self) -> bool:

@@ -222,8 +222,9 @@ def _explaining(kind: Kind, design: Design, data: Dataset) -> Iterator[None]:
                 "their coefficients cannot be told apart. Remove one of them."
             )
     except models.Separated as error:
+        names = _splitting(design, set(error.columns))
         cause = kind.why_separated(design, error) or (
-            f"separation: {design.response.label} is predicted exactly by {listing(named(error.columns))} in "
+            f"separation: {design.response.label} is predicted exactly by {listing(names)} in "
             f"{name_rows(data, design.rows[error.rows])}, so the model has no finite estimates. "
             + kind.separation_advice
         )
@@ -234,3 +235,12 @@ def _explaining(kind: Kind, design: Design, data: Dataset) -> Iterator[None]:
             "converge. Look for extreme values in these columns, or use fewer terms."
         )
     raise InputError(cause)
+
+
+def _splitting(design: Design, columns: set[int]) -> list[str]:
+    """Where a baseline level separates, most levels' coefficients run off, so the term is named."""
+    names = []
+    for term in design.terms:
+        own = [design.names[index] for index in term.indices if index in columns]
+        names += [term.label] if len(own) > max(len(term.indices) / 2, 1) else own
+    return names

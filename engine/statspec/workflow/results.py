@@ -125,9 +125,6 @@ def to_json(results: Results, notices: Sequence[Notice]) -> dict[str, Any]:
         "models": {name: before | run.steps for name, run in results.runs.items()},
         **({} if results.runs else before),
         **{step.name: after.get(step.name) for step in STEPS if step.place == "after"},
-        "questions": {
-            name: run.steps | ({"values": results.values[name]} if name in results.values else {})
-            for name, run in results.questions.items()
-        },
+        "questions": {name: run.steps for name, run in results.questions.items()},
     }
     return {key: stored(value) for key, value in content.items()}

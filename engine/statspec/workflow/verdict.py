@@ -141,9 +141,13 @@ def judge_contrast(
 def judge_coefficients(task: Task, indices: Sequence[int], featured: bool = True) -> list[Verdict[Estimate]]:
     """Each against 0. A coefficient's first verdict is kept, so that it has one interval throughout."""
     fit, known = task.model.fit, task.model.verdicts.setdefault((task.levels, task.alpha), {})
-    if new := [index for index in dict.fromkeys(indices) if index not in known]:
-        contrasts = Restriction.on(new, fit.p).matrix
-        known.update(zip(new, judge_contrasts(task, contrasts, featured=featured), strict=True))
+    new = [index for index in dict.fromkeys(indices) if index not in known]
+    for refits in True, False:
+        if some := [index for index in new if (featured or index not in task.model.skimmed) == refits]:
+            verdicts = judge_contrasts(
+                task, Restriction.on(some, fit.p).matrix, featured=featured, refits=refits
+            )
+            known.update(zip(some, verdicts, strict=True))
     return [known[index] for index in indices]
 
 
@@ -154,12 +158,14 @@ def judge_contrasts(
     alternative: Alternative = "two-sided",
     featured: bool = True,
     pairwise: Pairwise | None = None,
+    refits: bool = True,
 ) -> list[Verdict[Estimate]]:
     """Those that are `featured` get a sentence, and so the full check whatever it costs.
 
     Means and their `pairwise` differences are printed as emmeans prints them, with Wald's intervals.
     """
-    methods, level = task.model.methods, matching_level(task.alpha, alternative)
+    methods = task.model.methods if refits else task.model.methods.without_refits()
+    level = matching_level(task.alpha, alternative)
     levels = sorted({round(each, 12) for each in (*task.levels, level) if each > 0})
     check = methods.check
     if check and not (featured or check.method.affords(max(task.model.fit.p, len(contrasts)))):
@@ -172,7 +178,8 @@ def judge_contrasts(
 
     tables, nothing = by(Wald(methods.covariance) if pairwise else methods.table), [None] * len(contrasts)
     owns = tables if methods.own is methods.table else by(methods.own)
-    robusts, checks = by(methods.hc3) if methods.hc3 else nothing, by(check.method) if check else nothing
+    robusts = by(methods.hc3) if methods.hc3 else nothing
+    checks = nothing if not check else robusts if check.method is methods.hc3 else by(check.method)
     verdicts = []
     for contrast, table, own, robust, checked in zip(contrasts, tables, owns, robusts, checks, strict=True):
         wider = checked is not None and _is_wider(checked, own, task.level_key)
@@ -190,10 +197,10 @@ def judge_test(task: Task, test: Test) -> Verdict[Test]:
 def judge_every_coefficient(task: Task, featured: Sequence[int]) -> list[Verdict[Estimate]]:
     """Where the full check is too dear for all, the featured ones get it, and a few beside controls."""
     check, everything = task.model.methods.check, range(task.model.fit.p)
-    if check and not check.method.affords(len(everything)):
+    if task.model.skimmed or (check and not check.method.affords(len(everything))):
         controls = task.model.controls
         listed = [index for index in task.model.fit.slopes if index not in controls]
-        are_few = controls and check.role == "alone" and len(listed) <= MOST_BESIDE_CONTROLS
+        are_few = controls and _role(check) == "alone" and len(listed) <= MOST_BESIDE_CONTROLS
         judge_coefficients(task, [*featured, *(listed if are_few else ())])
     return judge_coefficients(task, everything, featured=False)
 

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from statspec.arrays import Floats
+from statspec.models.algebra import squared_lengths
 from statspec.models.covariances.covariance import Covariance
 from statspec.models.fitted import Fitted
 
@@ -18,7 +19,7 @@ class Classical(Covariance):
 
     @cached_property
     def root(self) -> Floats:
-        return np.diag(np.full(self.fit.p, np.sqrt(np.nan_to_num(self.fit.dispersion))))
+        return np.diag(self._spread(np.eye(self.fit.p)))
 
     def of(self, other: Fitted) -> "Classical":
         return Classical(other)
@@ -27,3 +28,6 @@ class Classical(Covariance):
         """The variance is the same in every direction."""
         variance = self.fit.dispersion
         return float(distance @ distance / variance) if variance > 0 else np.nan
+
+    def _spread(self, directions: Floats) -> Floats:
+        return np.sqrt(squared_lengths(directions) * float(np.nan_to_num(self.fit.dispersion)))

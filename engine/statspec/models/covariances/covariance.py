@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from statspec.arrays import Flags, Floats
-from statspec.models.algebra import column_lengths
+from statspec.models.algebra import MANY_DIRECTIONS, column_lengths, squared_lengths, weighted_rows
 from statspec.models.fitted import Fitted
 from statspec.models.restriction import Restriction
 
 NEGLIGIBLE = 1e-7  # of a standard deviation, so near rounding error in a variance
-_FEW_DIRECTIONS = 100  # past this, an SVD takes ten times as long as solving
-_WELL_CONDITIONED = 1e-8  # the least eigenvalue over the trace, above which solving keeps 8 digits
+_WELL_CONDITIONED = 1e-8  # the least eigenvalue over the greatest, above which solving keeps 8 digits
 
 
 class ContrastErrors(ABC):
@@ -40,7 +39,7 @@ class ContrastErrors(ABC):
 
     def _directions(self, contrasts: Floats) -> tuple[Floats, Floats]:
         """The contrasts in the q basis, as unit rows and their lengths."""
-        vectors = contrasts @ self.fit.r_inverse
+        vectors = weighted_rows(contrasts, self.fit.r_inverse)
         lengths = column_lengths(vectors.T)
         return vectors / np.where(lengths > 0, lengths, 1.0)[:, None], lengths
 
@@ -61,7 +60,7 @@ class Covariance(ContrastErrors):
 
     def errors_and_degrees(self, contrasts: Floats) -> tuple[Floats, Floats]:
         directions, lengths = self._directions(contrasts)
-        spread = np.linalg.norm(directions @ self.root, axis=1)
+        spread = self._spread(directions)
         known = self._estimable(directions) & ((spread > self._floor) | (lengths == 0))
         return np.where(known, spread * lengths, np.nan), np.full(len(contrasts), self.df)
 
@@ -77,21 +76,16 @@ class Covariance(ContrastErrors):
         if not self._estimable(directions.T).all():
             return np.nan
         root = directions.T @ self.root
-        if len(root) > _FEW_DIRECTIONS and self._is_far_from_singular(variances := root @ root.T):
+        if len(root) > MANY_DIRECTIONS and is_far_from_singular(variances := root @ root.T, self._floor):
             return float(distance @ np.linalg.solve(variances, distance))
         axes, spread, _ = np.linalg.svd(root, full_matrices=False)
         if not np.all(spread > self._floor):
             return np.nan
         return float(np.sum((distance @ axes / spread) ** 2))
 
-    def _is_far_from_singular(self, variances: Floats) -> bool:
-        """V − cI has a Cholesky factor only if every eigenvalue of V is above c."""
-        least = max(self._floor**2, _WELL_CONDITIONED * np.trace(variances))
-        try:
-            np.linalg.cholesky(variances - least * np.eye(len(variances)))
-        except np.linalg.LinAlgError:
-            return False
-        return bool(np.isfinite(least))
+    def _spread(self, directions: Floats) -> Floats:
+        """The standard deviation along each unit row."""
+        return np.sqrt(squared_lengths(directions @ self.root))
 
     @cached_property
     def _floor(self) -> float:
@@ -106,3 +100,15 @@ def square_root(covariance: Floats) -> Floats:
     variances, axes = np.linalg.eigh(covariance)
     root: Floats = axes * np.sqrt(np.maximum(variances, 0))
     return root
+
+
+def is_far_from_singular(variances: Floats, floor: float) -> bool:
+    """V − cI has a Cholesky factor only if every eigenvalue of V is above c. `floor` is the least spread."""
+    least = max(floor**2, _WELL_CONDITIONED * min(np.trace(variances), np.linalg.norm(variances, 1)))
+    lowered = variances.copy()
+    lowered[np.diag_indices_from(lowered)] -= least
+    try:
+        np.linalg.cholesky(lowered)
+    except np.linalg.LinAlgError:
+        return False
+    return bool(np.isfinite(least))

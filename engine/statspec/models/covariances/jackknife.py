@@ -84,9 +84,17 @@ class Jackknife(ContrastErrors):
         scale, own = scale / root, rows.totals(g**2 * rows.leverage) / root
         b_heavy = b[heavy] * scale[heavy, None]
         scale[heavy] = own[heavy] = 0
-        light, among_heavy = gram(b, scale), b_heavy @ b_heavy.T
+        among_heavy = b_heavy @ b_heavy.T
         np.fill_diagonal(among_heavy, 0)
-        pairs = np.sum(light**2) - own @ own + 2 * np.sum(b_heavy @ light * b_heavy) + np.sum(among_heavy**2)
+        if self.groups is None and (sparse := self.fit.sparse):
+            among_light, across = (
+                sparse.squared_gram(scale),
+                float(squared_lengths(sparse.times(b_heavy.T)) @ scale**2),
+            )
+        else:
+            light = gram(b, scale)
+            among_light, across = np.sum(light**2), float(np.sum(b_heavy @ light * b_heavy))
+        pairs = among_light - own @ own + 2 * across + np.sum(among_heavy**2)
         return float(np.sqrt(scores @ scores / m.sum())), float(
             m.sum() ** 2 / (m @ (m / rows.repeats) + pairs)
         )

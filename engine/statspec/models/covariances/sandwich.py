@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from statspec.arrays import Flags, Floats, Integers
-from statspec.models.algebra import column_lengths, gram
-from statspec.models.covariances.covariance import NEGLIGIBLE, Covariance, square_root
+from statspec.models.algebra import column_lengths, gram, is_most, other_directions
+from statspec.models.covariances.covariance import NEGLIGIBLE, Covariance, is_far_from_singular, square_root
 from statspec.models.fit import Fit
 from statspec.parallel import in_order
 
@@ -45,10 +45,42 @@ class Sandwich(Robust):
         self.name, self.df = name, fit.df_residual
 
     def meat(self, columns: Floats) -> Floats:
+        return gram(columns, self._errors)
+
+    @cached_property
+    def root(self) -> Floats:
+        return super().root if self._triangle is None else self._triangle
+
+    def squared_distance(self, directions: Floats, distance: Floats) -> float:
+        """Along most directions, it is the least that moving along the others leaves of the whole form."""
+        if self._triangle is None or not is_most(len(distance), self.fit.p) or self.fit.unit_leverage.any():
+            return super().squared_distance(directions, distance)
+        from scipy.linalg import solve_triangular
+
+        moves = np.column_stack([other_directions(directions), directions @ distance])
+        whitened = solve_triangular(self._triangle, moves, lower=True, check_finite=False)
+        return float(np.linalg.qr(whitened).R[-1, -1] ** 2)
+
+    @cached_property
+    def _errors(self) -> Floats:
+        """Each row's estimated standard deviation, but for its sign."""
         fit = self.fit
         divisors = np.where(fit.unit_leverage, np.inf, (1 - fit.leverage) ** LEVERAGE_POWERS[self.name])
         factor = fit.n / max(fit.df_residual, 1) if self.name == "HC1" else 1
-        return gram(columns, fit.single_residuals / divisors) * factor
+        return np.asarray(fit.single_residuals / divisors * factor**0.5)
+
+    @cached_property
+    def _triangle(self) -> Floats | None:
+        """A quick root for a sparse design, unless its rounding could pass for a variance.
+
+        No estimable contrast depends on a row of leverage 1, so any variance will do for one.
+        """
+        fit = self.fit
+        if not fit.sparse:
+            return None
+        variances = fit.sparse.gram(np.where(fit.unit_leverage, fit.typical_residual, self._errors))
+        is_sound = is_far_from_singular(variances, NEGLIGIBLE * fit.typical_residual)
+        return np.linalg.cholesky(variances).astype(float, copy=False) if is_sound else None
 
     def of(self, other: Fit) -> "Sandwich":
         return Sandwich(other, self.name)

@@ -6,13 +6,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from statspec import diagnostics
+from statspec import diagnostics, limits
 from statspec.arrays import Flags, Floats, Integers
 from statspec.data import Dataset
 from statspec.formula import Design, Formula, build_design
 from statspec.inference import Firth
 from statspec.models import LOGISTIC, Fit, Separated, fit_model
 from statspec.models.separated_fit import SeparatedFit, fit_separated
+from statspec.problems import counted
 from statspec.resampling import Draws
 from statspec.spec import ModelSpec
 from statspec.workflow.conditions.grouped import GroupedResiduals, grouped_residuals
@@ -46,9 +47,20 @@ class Logistic(Glm):
         try:
             return fit_model(design.matrix(), design.y, self.family, intercept=design.intercept, **options)
         except Separated as found:
+            if _is_too_large_for_firth(design):
+                raise
             return fit_separated(
                 design.matrix(), design.y, self.family, found, intercept=design.intercept, **options
             )
+
+    def why_separated(self, design: Design, error: Separated) -> str | None:
+        if not _is_too_large_for_firth(design):
+            return None
+        return (
+            f"separation: {design.response.label} is predicted exactly in {counted(len(error.rows), 'row')}, "
+            "as where a level has only one outcome. Firth’s penalty gives estimates, but not where rows × "
+            f"coefficients² pass {limits.SEPARATED_WORK:,}, the limit. Merge rare levels, or filter them out."
+        )
 
     def allow_dependence(self, fit: Fit) -> None:
         if isinstance(fit, SeparatedFit):
@@ -88,3 +100,7 @@ class Logistic(Glm):
         return replace(
             grouped_residuals(task), roc=diagnostics.roc(fit.y, fit.linear_predictor, fit.prior_weights)
         )
+
+
+def _is_too_large_for_firth(design: Design) -> bool:
+    return len(design.y) * len(design.names) ** 2 > limits.SEPARATED_WORK

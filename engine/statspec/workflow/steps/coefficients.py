@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 
 from statspec import inference
-from statspec.formula import Coefficient
+from statspec.formula import Coefficient, Term
 from statspec.inference import Estimate, LoneEstimate, Wald
 from statspec.models import Classical
 from statspec.parallel import in_order
@@ -82,7 +82,8 @@ class CoefficientResult:
 def run(task: Task, options: CoefficientOptions) -> dict[str, CoefficientResult]:
     model, fit = task.model, task.model.fit
     chosen = [] if fit.perfect else _chosen(task, options)
-    verdicts = judge_every_coefficient(task, chosen)
+    named = [each.index for each in _named_in_steps(task) if isinstance(each, Coefficient)]
+    verdicts = judge_every_coefficient(task, [*chosen, *model.skimmed.intersection(named)])
     read = {*chosen, *_clearest(task, verdicts)}
     classical = None if model.methods.assumes_variance else Wald(Classical(fit)).estimates(np.eye(fit.p))
     alone, restored, results = _alone(model), _with_excluded(task), {}
@@ -162,9 +163,7 @@ def _chosen(task: Task, options: CoefficientOptions) -> list[int]:
     slopes, elsewhere = [index for index in fit.slopes if index not in task.model.controls], []
     if len(slopes) > ALL_WORKED:
         elsewhere = [index for each in focus_of(task) for index in each.indices]
-        for name in names_in_steps(task):
-            with suppress(InputError):  # the step that names it reports that
-                elsewhere += indices_of([task.model.design.find(name)])
+        elsewhere += indices_of(_named_in_steps(task))
     # Beside dummies for many groups, an intercept is only the first group's.
     intercept = [
         each.index for each in task.model.design.coefficients if not (each.term or task.model.controls)
@@ -172,10 +171,19 @@ def _chosen(task: Task, options: CoefficientOptions) -> list[int]:
     return [*worked(list(dict.fromkeys(elsewhere or slopes)), bool(elsewhere)), *intercept[:1]]
 
 
+def _named_in_steps(task: Task) -> list[Term | Coefficient]:
+    found = []
+    for name in names_in_steps(task):
+        with suppress(InputError):  # the step that names it reports that
+            found.append(task.model.design.find(name))
+    return found
+
+
 def _alone(model: Model) -> dict[int, LoneEstimate]:
     """Each predictor without the others. An interaction means nothing without its parts."""
     terms = model.design.terms
     lone = [term for term in terms if len(term.variables) == 1 and len(terms) > 1]
+    lone = [term for term in lone if term.indices[0] not in model.skimmed]
     fits = in_order(partial(model.kind.alone, model), lone)
     return {
         index: estimate
