@@ -263,3 +263,23 @@ def test_the_lowest_criterion_wins(slope, aic, bic, words):
 )
 def test_only_nested_models_are_tested(other, words):
     assert words in prose(run(even(), models={"one": "y ~ x", "other": other}, **FAST))
+
+
+@pytest.mark.parametrize(
+    ("model", "instead"),
+    [
+        ({"formula": "y ~ x"}, None),
+        ({"formula": "I(y > 0) ~ x", "family": "logistic"}, "sign-flip"),
+        ({"formula": "cut(y, 3) ~ x", "family": "multinomial"}, "sign-flip"),
+        ({"formula": "y ~ x", "cluster": "g"}, "wild cluster bootstrap"),
+        ({"formula": "y ~ x + (1 | g)"}, "wild cluster bootstrap"),
+    ],
+)
+@pytest.mark.parametrize("named", [{}, {"method": "freedman-lane"}])
+def test_a_test_in_place_of_the_one_named_is_said_to_be_so(model, instead, named):
+    question = {"id": "1", "permutation": {"terms": "x"} | named}
+    frame = even().assign(g=np.arange(60) // 5)
+    for steps in ({"questions": [question]}, FAST | {"permutation": question["permutation"]}):
+        analysis = run(frame, model, **steps)
+        said = f"Freedman–Lane method was asked for, but a {instead} test was run" in prose(analysis)
+        assert said == ("other_method" in codes(analysis)) == bool(named and instead)

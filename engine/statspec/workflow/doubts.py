@@ -30,6 +30,7 @@ ABOUT_RESAMPLING = (
     "narrow_bootstrap",
     "untestable",
     "few_replicates",
+    "other_method",
     "resampling_skipped",
 )
 

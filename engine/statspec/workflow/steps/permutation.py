@@ -49,6 +49,7 @@ class PermutationResult:
     terms: dict[str, PermutationTerm]
     untestable: list[str]
     can_reject: bool = field(metadata=UNSTORED)  # with so many replicates
+    is_substitute: bool = field(metadata=UNSTORED)  # for Freedman–Lane, which the spec names
 
 
 def run(task: Task, options: PermutationOptions) -> PermutationResult | LeftOut | None:
@@ -84,16 +85,21 @@ def run(task: Task, options: PermutationOptions) -> PermutationResult | LeftOut 
             hypothesis = Hypothesis(restriction, restriction.df > 1, test.alternative)
             verdict = judge(task, hypothesis, featured=index < in_words)
             terms[topic.label] = _term(task, topic, test, default, verdict, is_worked=index < in_words)
+    method = next((test.method for test in tests if test), options.method)
+    names_default = options.method == "freedman-lane" and "method" in options.model_fields_set
     return PermutationResult(
-        method=next((test.method for test in tests if test), options.method),
+        method=method,
         reps=draws.reps,
         terms=terms,
         untestable=[topic.label for topic in topics if topic.label not in terms],
         can_reject=conclusion_at(1 / (draws.reps + 1), task.alpha) == "reject",
+        is_substitute=names_default and method != options.method,
     )
 
 
 def doubts(task: Task, result: PermutationResult) -> Iterator[Doubt]:
+    if result.is_substitute:
+        yield Doubt("other_method", {"method": result.method})
     if not result.can_reject:
         yield Doubt("few_replicates", {"reps": result.reps})
     else:
