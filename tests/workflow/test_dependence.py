@@ -239,6 +239,7 @@ def test_an_unused_column_of_units_is_noticed_and_its_remedy_builds(tmp_path, mo
     ("column", "values", "noticed"),
     [
         ("subject", np.arange(240) % 8, True),
+        ("No", np.arange(240) % 8, True),
         ("who", np.arange(240) // 6, True),
         ("island", np.repeat(["a", "b", "c"], 80), False),
         ("month", np.random.default_rng(0).integers(12, size=240), False),
@@ -246,6 +247,13 @@ def test_an_unused_column_of_units_is_noticed_and_its_remedy_builds(tmp_path, mo
 )
 def test_units_are_told_from_an_ordinary_category(column, values, noticed):
     assert dependence(run(made(2, **{column: values}), "y ~ x")) == ({"repeated_units"} if noticed else set())
+
+
+@pytest.mark.parametrize("name", ["no", "Number", "num_child", "index", "child"])
+def test_a_count_that_is_left_out_is_no_unit(name):
+    counts = np.random.default_rng(0).poisson(4, 240)
+    frame = made(3).assign(**{name: counts})
+    assert ("repeated_units" in codes(run(frame.assign(y=frame.y + counts), "y ~ x"))) == (name == "child")
 
 
 def test_a_measurement_that_is_left_out_is_no_unit():

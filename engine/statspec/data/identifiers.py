@@ -22,6 +22,7 @@ _ALWAYS, _UNITS, _GROUPS, _NUMBERS, _STEPS = (
 )
 _JOINED = re.compile(rf"({'|'.join(sorted(_UNITS | _GROUPS))}|user|pat|sub|hh|item|order)(id|no|num)")
 _FEWEST_CODES = 10
+_QUANTITIES = frozenset(["n", "no", "nr", "num", "number", "index"])
 _OTHER_UNITS, _TIMES = (
     frozenset(words.split())
     for words in (
@@ -41,6 +42,11 @@ def names_a_unit(name: str) -> bool:
     """As "subject", "firm_code" and "dlc_id" do, but not "litter_size"."""
     words = [word for word in words_of(name) if word not in _NUMBERS and word != "name"] or ["id"]
     return words[-1] in _ALWAYS | _UNITS | _GROUPS | _OTHER_UNITS or bool(_JOINED.fullmatch(words[-1]))
+
+
+def may_name_a_quantity(name: str) -> bool:
+    """As "no", "Number", "index" and "n_child" may, though they may also number units."""
+    return _QUANTITIES.issuperset(words_of(name)[:1])
 
 
 def names_a_time(name: str) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from statspec import diagnostics, frequencies
 from statspec.arrays import Floats, Integers
-from statspec.data.identifiers import names_a_time, names_a_unit
+from statspec.data.identifiers import may_name_a_quantity, names_a_time, names_a_unit
 from statspec.data.unused import Candidate, candidates
 from statspec.diagnostics import Sharing
 from statspec.ties import just_above, largest_first
@@ -173,19 +173,24 @@ def _shared_within(model: Model, column: Candidate) -> Sharing | None:
     known = column.codes >= 0
     residuals, codes = model.qr.single_residuals[column.rows[known]], column.codes[known]
     frequency = frequencies.among(model.frequency, column.rows[known])
+    if column.holds_numbers and may_name_a_quantity(column.name) and not _are_regular(codes):
+        return None
     if column.holds_numbers and not column.is_named_as_unit and not _are_arbitrary(residuals, codes):
         return None
     return diagnostics.sharing(residuals - frequencies.mean(residuals, frequency), codes, frequency)
 
 
 def _are_arbitrary(residuals: Floats, codes: Integers) -> bool:
-    """Whether numbers only name groups. Those that measure something have like means at like values.
+    """Whether numbers only name groups. Those that measure something have like means at like values."""
+    return (
+        _are_regular(codes) and diagnostics.durbin_watson(_means(residuals, codes) - residuals.mean()) > 1.2
+    )
 
-    The rows of a numbered unit also lie together or are equally many, as those of a measurement seldom are.
-    """
+
+def _are_regular(codes: Integers) -> bool:
+    """The rows of a numbered unit lie together or are equally many, as those of a measurement seldom are."""
     sizes, runs = np.bincount(codes), 1 + np.count_nonzero(np.diff(codes))
-    is_regular = runs == len(sizes) or sizes.min() == sizes.max()
-    return bool(is_regular and diagnostics.durbin_watson(_means(residuals, codes) - residuals.mean()) > 1.2)
+    return bool(runs == len(sizes) or sizes.min() == sizes.max())
 
 
 def _within_absorbed(model: Model) -> Units | None:
