@@ -44,7 +44,14 @@ def test_the_starter_builds_as_it_stands_and_with_its_comments_enabled():
     schema = re.match(r"# yaml-language-server: \$schema=(.*)", text)[1]
     assert json.loads(Path(schema).read_text()) == json.loads(run("schema").output)
     enabled = read_spec(re.sub(r"(?m)^# (?=[ov ])", "", text).encode(), "s.yaml").spec
-    assert list(enabled.variables) == ["body_mass_g"]
+    described = enabled.variables["body_mass_g"]
+    assert (enabled.observations, described.label, described.unit) == ("observations", "body mass g", "units")
+
+
+def test_no_unit_is_suggested_for_a_category():
+    started({"x": noise(1), "outcome": ["won", "lost", "lost"] * 20})
+    text = next(Path().glob("*.yaml")).read_text()
+    assert "family: logistic" in text and "label: outcome" in text and "unit:" not in text
 
 
 def test_unusable_columns_are_left_out():

@@ -28,11 +28,11 @@ data:
 confidence: 0.95
 
 # Say what the rows and columns are, and the report's sentences will too.
-# observations: people
+# observations: observations  # what a row is, in the plural
 # variables:
 #   {column}:
-#     label: height
-#     unit: centimetres
+#     label: {label}  # in your own words
+{unit}\
 """
 
 
@@ -96,6 +96,10 @@ def _spec_text(stem: str, file: str, guess: Guess, missing: Sequence[str], is_gu
         if guess.family == "gaussian"
         else f"model:\n  formula: {model}\n  family: {guess.family}",
         column=as_yaml(guess.response),
+        label=as_yaml(guess.response.replace("_", " ").strip() or guess.response),
+        unit="#     unit: units  # what it is measured in, in the plural\n"
+        if guess.family == "gaussian"
+        else "",
     )
 
 
