@@ -174,6 +174,33 @@ def test_a_column_that_is_no_frequency_keeps_its_codes(model):
     assert '"999" in row 9' in str(refusal(count_table(999), model))
 
 
+@pytest.mark.parametrize(
+    "model",
+    [
+        {"formula": "cbind(n, x) ~ y"},
+        {"formula": "cbind(y, n - y) ~ x"},
+        {"formula": "y ~ x", "weights": "n"},
+        {"formula": "I(n / (n + x)) ~ y", "weights": "x + 1"},
+        {"formula": "share ~ y", "weights": "x + 1"},
+        {"formula": "y ~ x", "weights": "n", "family": "ordinal"},
+    ],
+)
+def test_many_successes_or_trials_are_counts_and_negative_ones_codes(model):
+    model, data = {"family": "logistic"} | model, {"derive": {"share": "n / (n + x)"}}
+    for count in (99, 999):
+        assert "missing_code" not in codes(load(count_table(count), model, data))
+    assert '"-99" in row 9, which looks like a code' in str(refusal(count_table(-99), model, data))
+
+
+def test_weights_that_count_nothing_keep_their_codes():
+    model = {"formula": "y ~ x", "weights": "n"}
+    assert '"999" in row 9' in str(refusal(count_table(999), model))
+    assert '"999" in row 9' in str(refusal(count_table(999) + "1,9,2.5\n", model | {"family": "logistic"}))
+    assert '"999" in row 9' in str(
+        refusal(count_table(999), {"formula": "n ~ y", "weights": "x", "family": "ordinal"})
+    )
+
+
 def test_the_advice_spares_a_frequency_that_equals_a_code():
     content, model = count_table(999) + "1,999,2\n", {"formula": "y ~ x", "frequency": "n"}
     dataset = load(content, model, **advice(str(refusal(content, model))))

@@ -36,7 +36,7 @@ class Column:
     missing: Sequence[str] = ()  # in every column of the file
     stored: Stored = field(default_factory=Stored)
     variable: VariableSpec = field(default_factory=VariableSpec)
-    is_frequency: bool = False
+    is_count: bool = False
 
     @property
     def is_text(self) -> bool:

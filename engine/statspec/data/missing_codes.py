@@ -85,8 +85,9 @@ def _codes_in(column: Column) -> list[str]:
     if column.cells.dtype == float:
         labels = column.stored.labels
         found = number_codes(column.cells.to_numpy(), labels)
-        # In a count table, a 9 or 99 far from the other counts is ordinary.
-        return [cell_text(code) for code in found if not column.is_frequency or code < 0 or code in labels]
+        # Among counts, a 9 or 99 far from the others is ordinary. Survey weights are no counts.
+        are_counts = found and column.is_count and not (column.cells.dropna() % 1).any()
+        return [cell_text(code) for code in found if not are_counts or code < 0 or code in labels]
     if not column.is_text or column.variable.levels:
         return []
     levels = column.texts

@@ -265,12 +265,12 @@ class Preparation:
                 self.dataset = self.dataset.with_notice("identifier", message)
 
     def _settle_missing_codes(self) -> None:
-        dataset, frequencies = self.dataset, self.uses.frequencies
+        dataset, counts = self.dataset, self.uses.counts
         sources = {
             name: replace(
                 self.table.untyped(name, self.variables.get(name)),
                 cells=cells,
-                is_frequency=is_among(name, frequencies),
+                is_count=is_among(name, counts),
             )
             for name in self.table.cells
             if not self._needs_no_type(name)

@@ -1,13 +1,13 @@
 """Every place where a spec names a column."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from statspec.data.names import is_among
 from statspec.formula import Expression, Formula, parse_expression, parse_formula
-from statspec.formula.syntax import Chain, Group, Name, Node
+from statspec.formula.syntax import Call, Chain, Group, Name, Node
 from statspec.problems import Key, Problems
-from statspec.spec import Spec
+from statspec.spec import ModelSpec, Spec
 
 _CONSTANTS = {"T", "F", "pi"}
 
@@ -22,6 +22,7 @@ class Uses:
     columns: dict[Key, str]  # whose cells are used
     mentioned: tuple[str, ...]  # columns that need only exist
     describes_all: bool = False
+    counting: tuple[Node, ...] = ()  # the parts of the models that are counts
 
     @property
     def has_dot(self) -> bool:
@@ -42,13 +43,12 @@ class Uses:
         return list(dict.fromkeys(names + [name for name in later if name not in derived]))
 
     @property
-    def frequencies(self) -> list[str]:
-        """The columns that hold counts: those that a `frequency` is, adds or multiplies."""
-        trees = [each.tree for key, each in self.expressions.items() if each and key[-1] == "frequency"]
-        names = [name for tree in trees for name in _summed(tree)]
+    def counts(self) -> list[str]:
+        """The columns that hold counts: those that a model's counts are, add, subtract or multiply."""
+        names = [name for tree in self.counting for name in _operands(tree)]
         for name, expression in reversed(self.derive.items()):
             if expression and is_among(name, names):
-                names += _summed(expression.tree)
+                names += _operands(expression.tree)
         return names
 
     def prepares_with(self, name: str) -> bool:
@@ -74,11 +74,13 @@ def find_uses(spec: Spec, problems: Problems) -> Uses:
     }
     expressions: dict[Key, Expression | None] = {}
     columns: dict[Key, str | None] = {("for_each", "column"): spec.for_each.column if spec.for_each else None}
+    counting: list[Node] = []
     for name, model in spec.named_models.items():
         key = spec.model_key(name)
         expressions[*key, "formula"] = parsed(parse_formula, model.formula, *key, "formula")
         for option in ("weights", "filter", "frequency"):
             expressions[*key, option] = parsed(parse_expression, getattr(model, option), *key, option)
+        counting += _counts_of(model, key, expressions, derive)
         columns[*key, "cluster"] = model.cluster
         columns[*key, "time"] = model.time
         columns |= {(*key, "absorb", n): column for n, column in enumerate(model.absorb)}
@@ -102,6 +104,7 @@ def find_uses(spec: Spec, problems: Problems) -> Uses:
         columns={key: name for key, name in columns.items() if name},
         mentioned=(*spec.variables, *filter(None, [spec.data.id])),
         describes_all=spec.describes_every_column,
+        counting=tuple(counting),
     )
 
 
@@ -109,7 +112,27 @@ def _names(expression: Expression | None) -> tuple[str, ...]:
     return expression.columns if expression else ()
 
 
-def _summed(node: Node) -> list[str]:
-    if isinstance(node, Group) or (isinstance(node, Chain) and {*node.operators} <= {"+", "*"}):
-        return [name for child in node.children for name in _summed(child)]
+def _counts_of(
+    model: ModelSpec,
+    key: Key,
+    expressions: Mapping[Key, Expression | None],
+    derive: Mapping[str, Expression | None],
+) -> Iterator[Node]:
+    """Its frequency, its successes and failures, and a proportion's two parts with its trials."""
+    formula, weights, frequency = (expressions[*key, each] for each in ("formula", "weights", "frequency"))
+    if frequency:
+        yield frequency.tree
+    if isinstance(formula, Formula):
+        yield from formula.outcome_counts
+        if weights and model.weights_count:
+            yield weights.tree
+            made = derive.get(formula.response.label)
+            for node in (made.tree if made else formula.response).walk():
+                if isinstance(node, Chain) and "/" in node.operators:
+                    yield from node.children
+
+
+def _operands(node: Node) -> list[str]:
+    if isinstance(node, Group) or (isinstance(node, Chain) and {*node.operators} <= {"+", "-", "*"}):
+        return [name for child in node.children for name in _operands(child)]
     return [node.name] if isinstance(node, Name) else []

@@ -62,6 +62,11 @@ class ModelSpec(Options):
     cluster: Name | None = option(None, "A column whose groups of rows may be correlated.", "island")
     select: SelectSpec | None = option(None, "Let the data choose among the formula's terms.", "backward")
 
+    @property
+    def weights_count(self) -> bool:
+        """Whether whole `weights` are numbers of trials or of observations."""
+        return self.family in ("logistic", "multinomial", "ordinal")
+
     @model_validator(mode="after")
     def _one_covariance(self) -> Self:
         if self.cluster and self.covariance not in (None, "HC1"):
