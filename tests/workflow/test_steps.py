@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -137,3 +139,19 @@ def test_a_term_with_no_variance_to_test_by_gets_a_notice():
     analysis = run(FRAME, {"formula": "y ~ g", "cluster": "half"}, data={"derive": {"half": "x > 4"}})
     assert main(analysis)["permutation"]["untestable"] == ["g"]
     assert "untestable" in codes(analysis)
+
+
+@pytest.mark.parametrize("response", ["sex", "species", "cbind(year, year)"])
+@pytest.mark.parametrize(
+    ("terms", "keys", "ending"),
+    [
+        ("", {}, r'(logistic"|ordered)\.$'),
+        (" + (1 | island)", {}, 'also take them out, and allow for the groups with "cluster"'),
+        ("", {"absorb": "island"}, "also move its columns to the formula"),
+    ],
+)
+def test_advice_on_the_family_says_what_else_must_change(response, terms, keys, ending):
+    with pytest.raises(SpecError) as raised:
+        run("penguins", {"formula": f"{response} ~ body_mass_g{terms}"} | keys)
+    (mistake,) = raised.value.mistakes
+    assert "family: " in mistake.message and re.search(ending, mistake.message)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from statspec.data.names import is_among
 from statspec.formula import Expression, Formula, parse_expression, parse_formula
-from statspec.formula.syntax import Call, Chain, Group, Name, Node
+from statspec.formula.syntax import Chain, Group, Name, Node
 from statspec.problems import Key, Problems
 from statspec.spec import ModelSpec, Spec
 

@@ -30,10 +30,12 @@ def build_design(
     binary_response: bool = False,
     shares: bool = False,
     outcomes: Outcomes | None = None,
+    proviso: str = "",
 ) -> Design:
     """`dot` holds the columns that "." may stand for; a row is left out where `keep` is false.
 
     As in R, variables are evaluated on all rows, and incomplete rows are dropped afterwards.
+    `proviso` follows any advice to choose another family.
     """
     scope = Scope(columns)
     expansion = _expand(formula, scope, dot)
@@ -47,9 +49,9 @@ def build_design(
         with problems.at(offset=node.start):
             vector = _finite_rows(node, vectors.pop(node), scope, rows)
             if node is formula.response and (shares or formula.outcome_counts):
-                variables[node] = make_shares(formula, vector, scope, allowed=shares)
+                variables[node] = make_shares(formula, vector, scope, shares, proviso)
             elif node is formula.response:
-                variables[node] = make_response(node, vector, scope, rows, binary_response, outcomes)
+                variables[node] = make_response(node, vector, scope, rows, binary_response, outcomes, proviso)
             elif node in groupings:
                 variables[node] = make_groups(node, vector, scope)
             else:

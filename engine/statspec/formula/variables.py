@@ -71,7 +71,13 @@ def category_variable(node: Node, category: Vector, scope: Scope) -> Variable:
 
 
 def make_response(
-    node: Node, vector: Vector, scope: Scope, rows: Integers, binary: bool, outcomes: Outcomes | None = None
+    node: Node,
+    vector: Vector,
+    scope: Scope,
+    rows: Integers,
+    binary: bool,
+    outcomes: Outcomes | None,
+    proviso: str,
 ) -> Variable:
     if vector.data.ndim > 1:
         raise node.error(f"the response must be one column, and {node.label} gives several.")
@@ -86,19 +92,18 @@ def make_response(
         return make_variable(node, _several_outcomes(node, vector, outcomes), scope, rows)
     if vector.kind == "category":
         quoted = listing(f'"{level}"' for level in held_levels(vector))
-        raise node.error(
-            f"the response {node.label} is a category ({quoted}), not a number. {_suitable_family(vector)}"
-        )
+        advice = _suitable_family(vector) + proviso
+        raise node.error(f"the response {node.label} is a category ({quoted}), not a number. {advice}")
     return make_variable(
         node, replace(vector, kind="number") if vector.kind == "logical" else vector, scope, rows
     )
 
 
-def make_shares(formula: Formula, vector: Vector, scope: Scope, allowed: bool) -> Variable:
+def make_shares(formula: Formula, vector: Vector, scope: Scope, allowed: bool, proviso: str) -> Variable:
     """A response that is each row's share of successes."""
     node, counts = formula.response, formula.outcome_counts
     if not allowed:
-        raise node.error('cbind() gives successes and failures. Give the model "family: logistic".')
+        raise node.error(f'cbind() gives successes and failures. Give the model "family: logistic".{proviso}')
     if not vector.data.any() or (vector.data == 1).all():
         lacking = "failure" if vector.data.any() else "success"
         raise node.error(

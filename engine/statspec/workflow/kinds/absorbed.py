@@ -60,6 +60,7 @@ class AbsorbedSummary(LeastSquaresSummary):
 
 class Absorbed(LeastSquares):
     wording = ("absorbed", "least-squares")
+    family_proviso = ' Only least squares has "absorb", so also move its columns to the formula, in factor().'
     bootstrap_methods = ("cases",)
     permutation_methods = ("freedman-lane",)
     conditions_on_request = ()

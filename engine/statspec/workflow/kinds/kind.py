@@ -75,6 +75,7 @@ class Kind(ABC):
     weights_are_frequencies: ClassVar[bool] = False  # if whole, since the response has no variance to weight
     spare_rows: ClassVar[int] = 1  # that it needs beyond its coefficients
     separation_advice: ClassVar[str] = "Remove that predictor, or merge its rare levels."
+    family_proviso: ClassVar[str] = ""  # what else must change if the family does, with its leading space
     trend: ClassVar[Trend] = "smoother"  # through the response against one predictor
     bootstrap_methods: ClassVar[tuple[str, ...]] = ("cases",)
     permutation_methods: ClassVar[tuple[str, ...]] = ("freedman-lane",)  # which stands for its default
@@ -91,7 +92,7 @@ class Kind(ABC):
 
     def design(self, formula: Formula, data: Dataset, keep: Flags) -> Design:
         """Raises InputError for a response that does not suit."""
-        return build_design(formula, data, data.dot_columns, keep)
+        return build_design(formula, data, data.dot_columns, keep, proviso=self.family_proviso)
 
     def fit(self, design: Design, weights: Floats | None) -> Fitted:
         """Raises Aliased, Separated or NotConverged."""

@@ -34,7 +34,8 @@ def run(task: Task, options: ClassifyOptions) -> ClassifyResult | None:
     if not model.design.event:
         if any(other.design.response.levels for other in task.models):
             return None
-        raise InputError('"classify" needs a response with two outcomes. Give the model "family: logistic".')
+        advice = f'Give the model "family: logistic".{model.kind.family_proviso}'
+        raise InputError(f'"classify" needs a response with two outcomes. {advice}')
     found = predicting.to_classify(model)
     thresholds = dict.fromkeys(options.threshold)
     tables = [

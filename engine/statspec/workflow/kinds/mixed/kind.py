@@ -43,6 +43,10 @@ _CROSSED = "the groupings cross, so that no group is independent of the others"
 class Mixed(Kind):
     name, wording, family, likelihood = "mixed", ("mixed", "least-squares"), GAUSSIAN, "normal"
     weights_are_variances = True
+    family_proviso = (
+        " Random terms need a response that is a number, so also take them out, and allow for the groups "
+        'with "cluster".'
+    )
     trend = "line"
     conditions_on_request = ("durbin_watson",)
 
