@@ -6,10 +6,11 @@ import pytest
 
 import statspec
 from statspec import limits
-from statspec.models import POISSON, Aliased, algebra, fit_model, fitting
+from statspec.diagnostics import breusch_pagan
+from statspec.models import POISSON, Aliased, algebra, fit_model, fitting, sparse
 from statspec.models.families import GAUSSIAN
 from statspec.workflow import methods
-from tests.workflow.helpers import prose, run
+from tests.workflow.helpers import codes, main, prose, run
 
 LEVELS = 220
 UNRESAMPLED = {"bootstrap": False, "permutation": False, "explore": False}
@@ -119,3 +120,38 @@ def test_a_separated_model_is_refused_only_past_its_limit(monkeypatch):
     monkeypatch.setattr(limits, "SEPARATED_WORK", 1000)
     with pytest.raises(statspec.SpecError, match="rows × coefficients² pass"):
         run(frame, model)
+
+
+@pytest.mark.parametrize("family", ["gaussian", "poisson"])
+def test_a_column_that_varies_only_by_rounding_is_constant(family):
+    frame = sites()
+    frame["k"] = np.where(frame.index % 2, 0.1 + 0.2, 0.3)
+    with pytest.raises(statspec.SpecError, match="k is constant"):
+        run(frame, {"formula": "count ~ x + k + site", "family": family})
+
+
+def test_an_extreme_predictor_is_not_taken_for_separation():
+    frame = sites()
+    frame.loc[3, ["count", "x"]] = 0, -3.7e10
+    X = np.c_[pd.get_dummies(frame.site, dtype=float), frame.x]
+    design = sparse.SparseDesign.of(X, intercept=False)
+    assert design.maximum(POISSON, frame["count"].to_numpy(float), np.ones(len(X)), np.zeros(len(X))) is None
+
+
+def test_the_rounding_of_an_exact_fit_shows_no_dependence():
+    frame = sites()
+    frame["count"] = frame.site.str[1:].astype(int) + 1
+    analysis = run(frame, {"formula": "count ~ x + site", "family": "poisson"}, **UNRESAMPLED)
+    assert main(analysis)["conditions"]["durbin_watson"]["statistic"] is None
+    assert "repeated_units" not in codes(analysis)
+
+
+def test_the_test_of_equal_variance_survives_extreme_weights():
+    frame = sites()
+    X = np.c_[frame.x, pd.get_dummies(frame.site, dtype=float)]
+    weights = 10.0 ** -(frame.site.str[1:].astype(int).to_numpy() % 13)
+    fit = fit_model(X.copy(), frame.y.to_numpy(), GAUSSIAN, intercept=False, weights=weights)
+    excess = fit.residuals**2 - np.mean(fit.residuals**2)
+    explained = X @ np.linalg.lstsq(X, excess)[0]
+    assert fit.sparse
+    assert breusch_pagan(fit).statistic == pytest.approx(len(X) * (explained @ explained) / (excess @ excess))

@@ -25,8 +25,8 @@ def breusch_pagan(fit: Fit) -> ChiSquaredTest:
 
     if fit.sparse:
         scale = roots / fit.row_scale  # which takes the weights out of q
-        inside = (excess * scale / size) @ fit.q
-        coef = np.linalg.solve(fit.sparse.gram(scale), inside) if fit.is_weighted else inside
+        inside = (excess * scale / size) @ (fit.sparse.weighted if fit.is_weighted else fit.q)
+        coef = np.linalg.solve(fit.sparse.products(scale).toarray(), inside) if fit.is_weighted else inside
     else:
         totals = summed(products, fit.q.shape)
         inside, coef = totals[0], np.linalg.lstsq(totals[1:], totals[0])[0]

@@ -191,7 +191,7 @@ class Fit:
 
     @cached_property
     def deviance_residuals(self) -> Floats:
-        if self.family.is_linear:
+        if self.family.is_linear or self.deviance == 0:
             return self.single_residuals
         weights = or_constant(self.weights, 1.0, self.row_count)
         parts = weights * self.family.unit_deviance(self.y, self.linear_predictor)

@@ -57,8 +57,7 @@ def fit_model(
         coef, eta, q, r, sparse = found or _dense_maximum(model, root_weights, intercept)
         mu, deviance = family.mean(eta), model.deviance(eta)
         root_weights, residuals = model.root_weights(mu), model.residuals(mu)
-        is_exact = np.abs(y - mu).max() <= ITERATED_ROUNDING * np.abs(y).max()
-        if len(y) == len(r) or (family.estimates_dispersion and is_exact):
+        if len(y) == len(r) or np.all(np.abs(y - mu) <= ITERATED_ROUNDING * y):
             residuals[:], deviance = 0, 0.0
     else:
         design = np.multiply(scale[:, None], q, dtype=np.longdouble) if is_refined else None

@@ -14,13 +14,14 @@ from scipy.linalg import lapack
 from scipy.sparse.linalg import splu
 
 from statspec.arrays import Floats
-from statspec.models.algebra import BLOCK_CELLS, is_most, other_directions, squared_lengths
+from statspec.models.algebra import BLOCK_CELLS, RANK_TOLERANCE, is_most, other_directions, squared_lengths
 from statspec.models.errors import Separated
 from statspec.models.families import Family
 from statspec.models.newton import SAFE_CHANGE, TOLERANCE, Likelihood, Solver
 from statspec.parallel import in_order, spans
 
 MOST_INFLATION = 3e4  # of a coefficient's variance by the other columns; rounding errors grow as much
+LEAST_SPREAD = 1e-8  # of a centred column, over its mean
 MOST_STEPS = 20  # after these, a separated row's weight is near rounding error
 
 
@@ -55,6 +56,9 @@ class SparseDesign:
         inverse = np.ascontiguousarray(lapack.dtrtri(factor)[0])
         if not np.max(squared_lengths(inverse) * products.diagonal()) < MOST_INFLATION:
             return None
+        # Centring must not pass off the rounding of a constant column as its variation.
+        if np.any(factor.diagonal() < LEAST_SPREAD * factor[0, 0] * np.abs(self.means)):
+            return None
         q = X.T.reshape(X.shape)  # by rows, where X lay by columns
 
         def fill(rows: slice) -> None:
@@ -70,7 +74,7 @@ class SparseDesign:
 
         Raises Separated if only rows at the ends of their range still move, and those outward.
         """
-        X = self.rows
+        X, change = self.rows, np.zeros(len(y))
 
         def solved(row_weights: Floats, pulls: Floats) -> Floats:
             step: Floats = splu((X.T @ sparse.diags_array(row_weights) @ X).tocsc()).solve(pulls @ X)
@@ -81,14 +85,16 @@ class SparseDesign:
             for _ in range(MOST_STEPS):
                 mu = family.mean(eta := offset + X @ coef)
                 step = solved(weights * family.observed_information(y, mu), weights * family.score(y, mu))
-                change = X @ step
+                before, change = change, X @ step
                 coef += step * (SAFE_CHANGE / max(np.abs(change).max(), SAFE_CHANGE))
                 if np.all(np.abs(change) <= TOLERANCE * (1 + np.abs(eta))):
                     return self._uncentred(coef), eta + change
         except RuntimeError:  # the matrix is singular
             return None
         outward = np.where(y == 0, change < -0.5, (y == family.distribution.largest) & (change > 0.5))
-        if outward.any() and np.abs(change[~outward]).max(initial=0) < 1e-4:
+        now, earlier = (np.abs(each[~outward]).max(initial=0) for each in (change, before))
+        # A row with an extreme predictor moves outward too, but then the others keep moving a little.
+        if outward.any() and now < np.clip(earlier / 2, RANK_TOLERANCE, 1e-8):
             drifts = np.abs(self._uncentred(step)) * abs(X).max(axis=0).toarray() > 0.1
             columns = np.flatnonzero(drifts | (~outward @ abs(X) == 0))
             raise Separated(tuple(columns.tolist()), np.flatnonzero(outward))
