@@ -48,6 +48,15 @@ def mean(values: Floats, frequency: Floats | None) -> float:
     return total(values, frequency) / count(frequency, len(values))
 
 
+def group_means(codes: Integers, values: Floats, frequency: Floats | None = None, length: int = 0) -> Floats:
+    """For each code; 0 where it has no row."""
+    weighted = values if frequency is None else values * frequency
+    means: Floats = np.bincount(codes, weighted, length) / np.maximum(
+        np.bincount(codes, frequency, length), 1
+    )
+    return means
+
+
 def variance(values: Floats, frequency: Floats | None, ddof: int = 1) -> float:
     return total((values - mean(values, frequency)) ** 2, frequency) / (count(frequency, len(values)) - ddof)
 

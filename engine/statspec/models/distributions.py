@@ -117,8 +117,15 @@ class Bernoulli(Discrete):
         return np.where(y > 0, mu, 1 - mu)
 
 
-class Poisson(Discrete):
-    canonical_link = deviance_link = LOG
+class Count(Discrete):
+    deviance_link = LOG
+
+    def start(self, y: Floats) -> Floats:
+        return y + 0.1
+
+
+class Poisson(Count):
+    canonical_link = LOG
 
     def variance(self, mu: Floats) -> Floats:
         return np.maximum(mu, LEAST_VARIANCE)
@@ -133,9 +140,6 @@ class Poisson(Discrete):
         gap = np.minimum(eta - np.log(size), LARGEST_EXPONENT)
         deviance: Floats = 2 * size * (np.expm1(gap) - (1 - none) * gap + none)
         return deviance
-
-    def start(self, y: Floats) -> Floats:
-        return y + 0.1
 
     def log_likelihood(
         self, y: Floats, weights: Floats, deviance: float, frequency: Floats | None = None

@@ -8,7 +8,7 @@ from scipy.special import betainc, betaincc, betaln, digamma, xlogy
 
 from statspec import frequencies
 from statspec.arrays import Floats
-from statspec.models.distributions import LEAST_VARIANCE, Discrete, Poisson
+from statspec.models.distributions import LEAST_VARIANCE, Count, Poisson
 from statspec.models.errors import NotConverged
 from statspec.models.families import Family
 from statspec.models.fit import Fit
@@ -20,9 +20,8 @@ THETAS = 1e-8, 1e7  # beyond the larger, the score for θ is lost in rounding, a
 
 
 @dataclass(frozen=True)
-class NegativeBinomial(Discrete):
+class NegativeBinomial(Count):
     theta: float
-    deviance_link = LOG
     other_parameters = 1
 
     def variance(self, mu: Floats) -> Floats:
@@ -36,9 +35,6 @@ class NegativeBinomial(Discrete):
         shifted = y + self.theta
         deviance: Floats = 2 * (xlogy(y, y) - y * eta + shifted * np.log1p((LOG.inverse(eta) - y) / shifted))
         return deviance
-
-    def start(self, y: Floats) -> Floats:
-        return y + 0.1
 
     def log_likelihood(
         self, y: Floats, weights: Floats, deviance: float, frequency: Floats | None = None

@@ -1,11 +1,11 @@
 """One column's summary statistics."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from statspec import frequencies, inference
-from statspec.arrays import Floats
+from statspec.arrays import Flags, Floats, Integers
 from statspec.inference import Quartiles
 from statspec.workflow.storage import INLINE
 from statspec.workflow.values import Values
@@ -27,10 +27,14 @@ class Counts:
     counts: dict[str, int]
 
 
-def summarize(column: Values, values: Floats, frequency: Floats | None) -> Numbers | Counts:
-    known = values >= 0 if column.levels else np.isfinite(values)
+def summarize(
+    column: Values, frequency: Floats | None, rows: Flags | Integers | None = None
+) -> Numbers | Counts:
+    if rows is not None:
+        column, frequency = replace(column, values=column.values[rows]), frequencies.among(frequency, rows)
+    known = column.known
     n, missing = frequencies.count_where(known, frequency), frequencies.count_where(~known, frequency)
-    present, frequency = values[known], frequencies.among(frequency, known)
+    present, frequency = column.values[known], frequencies.among(frequency, known)
     if column.levels:
         counts = frequencies.tally(present.astype(np.intp), frequency, len(column.levels)).tolist()
         return Counts(n, missing, {level: k for level, k in zip(column.levels, counts, strict=True) if k})

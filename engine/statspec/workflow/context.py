@@ -140,14 +140,21 @@ class Task(Context):
             ) from None
         return None
 
+    def find_one(self, name: str) -> Term | Coefficient | None:
+        return self.look_up(lambda design: design.find(name))
+
     def find(self, names: Sequence[str], step: str) -> list[Term | Coefficient]:
         """Those of a step's `terms` that this model has."""
         problems, found = Problems(), []
         for index, name in enumerate(names):
             with problems.at(*self.key, step, "terms", index):
-                found.append(self.look_up(lambda design, name=name: design.find(name)))  # type: ignore[misc]
+                found.append(self.find_one(name))
         problems.raise_any()
         return [each for each in dict.fromkeys(found) if each]
+
+
+def term_of(found: Term | Coefficient | None) -> Term | None:
+    return found.term if isinstance(found, Coefficient) else found
 
 
 def indices_of(found: Iterable[Term | Coefficient]) -> list[int]:

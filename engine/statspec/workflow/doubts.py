@@ -63,7 +63,7 @@ def merged(raised: Iterable[Raised]) -> list[Raised]:
     found: list[Raised] = []
     for new in raised:
         for index, old in enumerate(found):
-            if _is_same(old, new):
+            if _identity(old) == _identity(new):
                 names = tuple(dict.fromkeys(old.doubt.names + new.doubt.names))
                 found[index] = replace(old, doubt=replace(old.doubt, names=names))
                 break
@@ -72,8 +72,5 @@ def merged(raised: Iterable[Raised]) -> list[Raised]:
     return found
 
 
-def _is_same(one: Raised, other: Raised) -> bool:
-    def key(raised: Raised) -> tuple[object, ...]:
-        return raised.doubt.code, raised.context.about, raised.context.alpha, raised.doubt.facts
-
-    return key(one) == key(other)
+def _identity(raised: Raised) -> tuple[object, ...]:
+    return raised.doubt.code, raised.context.about, raised.context.alpha, raised.doubt.facts

@@ -66,7 +66,6 @@ class Tests:
 @dataclass(frozen=True)
 class Methods:
     basis: Basis
-    textbook: bool  # then the table's test decides, and a check can only raise a doubt
     table: Method
     own: Method
     check: Check[SingleMethod] | None
@@ -77,6 +76,7 @@ class Methods:
     bands: ContrastErrors  # for plots
     hc3: Wald | None  # stored beside each test, where rows are independent
     flips: "ClusterFlips | None" = None  # likewise, where they are clustered
+    textbook: bool = False  # then the table's test decides, and a check can only raise a doubt
     overdispersion: float | None = None
     lags: int | None = None  # of Newey–West errors
     no_resampling: str = ""  # why the steps that resample cannot apply
@@ -169,28 +169,37 @@ def choose_methods(
     textbook: bool,
 ) -> Methods:
     if clusters is not None:
-        methods = _for_clusters(errors, clusters, draws)
-    else:
-        methods = _for_rows(errors, tests, spec.covariance)
-    return _as_asked(methods, textbook)
+        return _as_asked(_for_clusters(errors, clusters, draws), textbook)
+    return _as_asked(_for_rows(errors, tests, spec.covariance), textbook)
+
+
+def wald_methods(
+    basis: Basis,
+    covariance: Covariance,
+    check: Check[SingleMethod] | None,
+    joint_check: Check[JointMethod] | None,
+) -> Methods:
+    """For rows that depend on each other. One covariance serves every table and plot."""
+    return Methods(
+        basis=basis,
+        table=(table := Wald(covariance)),
+        own=table,
+        check=check,
+        quick_check=None,
+        joint_check=joint_check,
+        covariance=covariance,
+        trusted=covariance,
+        bands=covariance,
+        hc3=None,
+    )
 
 
 def series_methods(fit: Fit, order: Integers, lags: int | None, textbook: bool) -> Methods:
     """For rows that are one series in time, whatever the kind of model."""
     covariance = NeweyWest(fit, order, default_lags(fit.n) if lags is None else lags)
     cosines = Wald(Cosines(fit, order))
-    methods = Methods(
-        basis="serial",
-        textbook=False,
-        table=(table := Wald(covariance)),
-        own=table,
-        check=Check(cosines),
-        quick_check=None,
-        joint_check=Check(cosines),
-        covariance=covariance,
-        trusted=covariance,
-        bands=covariance,
-        hc3=None,
+    methods = replace(
+        wald_methods("serial", covariance, Check(cosines), Check(cosines)),
         lags=covariance.lags,
         no_resampling="it would take the rows as independent, and these are a series in time",
     )
@@ -207,7 +216,6 @@ def separated_methods(fit: SeparatedFit, robust: str | None) -> Methods:
     firth = Firth(fit)
     return Methods(
         basis="penalized",
-        textbook=False,
         table=table,
         own=table,
         check=Check(firth, "alone"),
@@ -227,25 +235,15 @@ def _as_asked(methods: Methods, textbook: bool) -> Methods:
 
 def _for_clusters(errors: RobustErrors, groups: Integers, draws: Draws) -> Methods:
     jackknife, flips = errors.jackknife(groups), ClusterFlips(errors, groups, draws)
-    covariance = flips.covariance
-    return Methods(
-        basis="cluster",
-        textbook=False,
-        table=(table := Wald(covariance)),
-        own=table,
-        check=Check(SingleWald(jackknife), "alone"),
-        quick_check=None,
-        joint_check=Check(flips, "needed"),
-        covariance=covariance,
-        trusted=covariance,
-        bands=jackknife if jackknife.affords(BAND_POINTS) else covariance,
-        hc3=None,
-        flips=flips,
+    methods = wald_methods(
+        "cluster", flips.covariance, Check(SingleWald(jackknife), "alone"), Check(flips, "needed")
     )
+    return replace(methods, bands=jackknife if jackknife.affords(BAND_POINTS) else methods.bands, flips=flips)
 
 
 def _for_rows(errors: RobustErrors, tests: Tests, robust: str | None) -> Methods:
-    hc3, role = Wald(errors.sandwich(tests.robust)), _role(tests)
+    hc3 = Wald(errors.sandwich(tests.robust))
+    role: Role = "alone" if tests.overdispersion else "agrees"
     covariance: Covariance = (
         hc3.covariance
         if robust == tests.robust
@@ -259,7 +257,6 @@ def _for_rows(errors: RobustErrors, tests: Tests, robust: str | None) -> Methods
     joint = tests.check and (tests.joint_check or hc3)
     return Methods(
         basis=basis,
-        textbook=False,
         table=table,
         own=own,
         check=Check(tests.check, role) if tests.check else None,
@@ -271,7 +268,3 @@ def _for_rows(errors: RobustErrors, tests: Tests, robust: str | None) -> Methods
         hc3=hc3,
         overdispersion=tests.overdispersion,
     )
-
-
-def _role(tests: Tests) -> Role:
-    return "alone" if tests.overdispersion else "agrees"

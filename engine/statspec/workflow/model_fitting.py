@@ -75,7 +75,7 @@ def fit_spec(
         keep = np.ones(len(data), bool) if only is None else np.isin(data.row_numbers, only)
         for flags in unfit.values():
             keep &= ~flags
-        if unsuitable := kind.unsuitable_options(spec, key):  # the design's own advice would then mislead
+        if unsuitable := [*kind.unsuitable_options(spec, key)]:  # the design's own advice would mislead
             raise InputError(*unsuitable)
         design = kind.design(formula, data, keep)
     problems.raise_any()
@@ -125,21 +125,21 @@ def fit_spec(
         message = f'this {kind.name} model has no Newey–West errors. Remove "covariance".'
         raise InputError(Problem(message, (*key, "covariance")))
     return Model(
-        name,
-        key,
-        spec,
-        kind,
-        data,
-        design,
-        fit,
-        methods,
-        clusters,
-        memory,
-        set_aside,
-        selection,
-        order,
-        removed,
-        spec.weights != written.weights,
+        name=name,
+        key=key,
+        spec=spec,
+        kind=kind,
+        data=data,
+        design=design,
+        fit=fit,
+        methods=methods,
+        clusters=clusters,
+        weight_memory=memory,
+        set_aside=set_aside,
+        selection=selection,
+        time_order=order,
+        removed=removed,
+        weights_are_counts=spec.weights != written.weights,
     )
 
 

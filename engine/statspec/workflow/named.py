@@ -1,10 +1,10 @@
 """The predictors that a spec names, which a report puts first."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from statspec.problems import InputError, Problems
-from statspec.workflow.context import Task
+from statspec.workflow.context import Found, Task
 from statspec.workflow.interpretation.predictors import Predictor, named
 from statspec.workflow.model import Model
 
@@ -24,16 +24,11 @@ def predictors_named(task: Task, name: str, among: tuple[Model, ...] | None = No
     return task.look_in(lambda model: named(model, name), among) or []
 
 
-def names_in_steps(task: Task) -> Iterator[str]:
+def named_in_steps(task: Task, find: Callable[[str], Found]) -> Iterator[Found]:
+    """What `find` makes of each term that a step names."""
     for step in type(task.steps).model_fields:
         options = getattr(task.steps, step)
         for each in options if isinstance(options, tuple) else [options]:
-            yield from getattr(each, "named_terms", ())
-
-
-def named_in_steps(task: Task) -> list[Predictor]:
-    found = []
-    for name in names_in_steps(task):
-        with suppress(InputError):  # the step that names it reports that
-            found += named(task.model, name)
-    return found
+            for name in getattr(each, "named_terms", ()):
+                with suppress(InputError):  # the step that names it reports that
+                    yield find(name)

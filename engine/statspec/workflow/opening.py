@@ -50,8 +50,8 @@ class Opening:
 
 def opening(results: Results) -> Opening:
     by_response: dict[tuple[str, ...], list[Run]] = {}
-    for name, run in results.runs.items():
-        by_response.setdefault(results.models[name].design.response.columns, []).append(run)
+    for run in results.runs.values():
+        by_response.setdefault(_response(run), []).append(run)
     room = max(MOST_READ // max(len(by_response), 1), 2)
     told = list(chain.from_iterable(findings_told(runs, room) for runs in by_response.values()))
     mains = [_largest(runs) for runs in by_response.values()]
@@ -151,12 +151,9 @@ def _own_tests(run: Run) -> list[TestResult]:
 
 def _figure(told: list[Told]) -> tuple[Run, str, EffectsResult] | None:
     """Of the first variable that has one, from the most adjusted model that it is told in."""
-    for (_, name), run in {
-        (_response(each.run), each.finding.predictor.name): each.run for each in told
-    }.items():
-        if name in getattr(effects := run.steps.get("effects"), "predictors", ()) and isinstance(
-            effects, EffectsResult
-        ):
+    latest = {(_response(each.run), each.finding.predictor.name): each.run for each in told}
+    for (_, name), run in latest.items():
+        if (effects := run.steps.get("effects")) and name in effects.predictors:
             return run, name, effects.only(name)
     return None
 

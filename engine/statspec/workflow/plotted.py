@@ -41,7 +41,7 @@ class Scatter:
 
     def mean_at_each_x(self) -> "Scatter":
         x, codes = np.unique(self.x, return_inverse=True)
-        return Scatter(x, Scatter(codes.astype(float), self.y, frequency=self.frequency).means())
+        return Scatter(x, frequencies.group_means(codes, self.y, self.frequency))
 
     def correlation(self) -> float:
         """NaN if either is constant."""
@@ -52,10 +52,7 @@ class Scatter:
 
     def means(self) -> Floats:
         """Of y at each level, where x holds codes."""
-        codes = self.x.astype(np.intp)
-        return np.bincount(codes, frequencies.times(self.y, self.frequency)) / np.bincount(
-            codes, self.frequency
-        )
+        return frequencies.group_means(self.x.astype(np.intp), self.y, self.frequency)
 
 
 @dataclass(frozen=True, eq=False)

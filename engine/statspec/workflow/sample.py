@@ -59,10 +59,7 @@ class Sample:
     def _described(self, column: Values) -> Described:
         if not (column.levels or column.is_date) and self._holds_codes(column):
             column = column.as_levels()
-        found = [
-            summarize(column, column.values[rows], frequencies.among(self.data.frequency, rows))
-            for rows in self._parts
-        ]
+        found = [summarize(column, self.data.frequency, rows) for rows in self._parts]
         counts = [each for each in found if isinstance(each, Counts)]
         return Described(column, counts, [each for each in found if isinstance(each, Numbers)])
 

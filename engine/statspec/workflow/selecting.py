@@ -9,6 +9,7 @@ from statspec.formula import Design, Term, formula_text
 from statspec.problems import InputError, Key, Problem, Problems
 from statspec.selection import Candidate, Search
 from statspec.spec import ModelSpec, SelectSpec
+from statspec.workflow.context import term_of
 from statspec.workflow.kinds.kind import Candidates, Kind
 from statspec.workflow.model import Selection
 
@@ -75,8 +76,7 @@ def _kept(design: Design, options: SelectSpec, key: Key) -> frozenset[int]:
     problems, kept = Problems(), set()
     for index, name in enumerate(options.keep):
         with problems.at(*key, "keep", index):
-            found = design.find(name)
-            if term := found if isinstance(found, Term) else found.term:
+            if term := term_of(design.find(name)):
                 kept.add(design.terms.index(term))
     problems.raise_any()
     return frozenset(kept)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from statspec.arrays import Floats
+from statspec.arrays import Flags, Floats
 from statspec.data.cells import cell_text
 from statspec.formula import Variable
 from statspec.workflow.interpretation.meaning import name_of
@@ -25,6 +25,15 @@ class Values:
     levels: tuple[str, ...] = ()
     is_date: bool = False
     is_log: bool = False  # for a log axis
+
+    @property
+    def known(self) -> Flags:
+        return self.values >= 0 if self.levels else np.isfinite(self.values)
+
+    @property
+    def is_binary(self) -> bool:
+        """Whether it holds only the numbers 0 and 1."""
+        return not self.levels and bool(np.all((self.values == 0) | (self.values == 1)))
 
     @classmethod
     def of_column(cls, name: str, column: pd.Series) -> "Values":

@@ -57,7 +57,7 @@ def distributions(words: Words, result: ExploreResult) -> list[Panel]:
 
 
 def _bars(column: Values, frequency: Floats | None) -> list[Bars]:
-    known = column.values >= 0 if column.levels else np.isfinite(column.values)
+    known = column.known
     values, frequency = column.values[known], frequencies.among(frequency, known)
     if column.levels:
         counts = np.bincount(values, frequency, minlength=len(column.levels))

@@ -79,9 +79,7 @@ class Painter:
         levels, codes = len(self.view.x.levels), series.x.astype(np.intp)
         heights = np.bincount(codes, series.frequency, levels).astype(float)
         if self.view.y:
-            heights = np.bincount(codes, frequencies.times(series.y, series.frequency), levels) / np.maximum(
-                heights, 1
-            )
+            heights = frequencies.group_means(codes, series.y, series.frequency, levels)
         elif self.plot.spec.shares:
             beside = [each for each in self.view.series if each.facet == series.facet]
             totals = np.sum(

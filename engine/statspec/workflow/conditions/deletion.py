@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from statspec import frequencies
-from statspec.arrays import Floats, Integers
+from statspec.arrays import Floats
 from statspec.diagnostics import deletion
 from statspec.spec import InfluenceOptions
-from statspec.ties import just_above, largest_first
+from statspec.ties import just_above, largest
 from statspec.workflow.context import Task
 from statspec.workflow.model import Model
 from statspec.workflow.storage import UNSTORED
@@ -76,8 +76,7 @@ def _changes(model: Model, values: Floats, threshold: float, listed: int) -> Cha
 
 def _largest(model: Model, values: Floats, most: int) -> list[RowValue]:
     sizes = np.nan_to_num(np.abs(values), nan=-1)
-    place = max(len(sizes) - most, 0)
-    near = np.flatnonzero(sizes >= max(np.partition(sizes, place)[place] / just_above(1), 0))  # spares a sort
-    positions: Integers = near[largest_first(sizes[near])[:most]]
+    positions = largest(sizes, most)
+    positions = positions[sizes[positions] >= 0]
     ids, rows = model.ids(positions), model.row_numbers[positions].tolist()
     return [RowValue(row, ids[i] if ids else None, values[positions[i]]) for i, row in enumerate(rows)]

@@ -125,7 +125,7 @@ def _sorting_explains(model: Model, columns: list[Candidate], bent: list[str]) -
         if (column.name in bent or column.name.casefold() == "rank") and _go_one_way(np.diff(codes)):
             return True
         if column.count < FEWEST_UNITS and np.count_nonzero(np.diff(codes)) < 3 * column.count:
-            within = residuals - _means(residuals, codes)[codes]
+            within = residuals - frequencies.group_means(codes, residuals)[codes]
             if not are_alike(diagnostics.durbin_watson(within), len(within)):
                 return True
     return False
@@ -183,7 +183,8 @@ def _shared_within(model: Model, column: Candidate) -> Sharing | None:
 def _are_arbitrary(residuals: Floats, codes: Integers) -> bool:
     """Whether numbers only name groups. Those that measure something have like means at like values."""
     return (
-        _are_regular(codes) and diagnostics.durbin_watson(_means(residuals, codes) - residuals.mean()) > 1.2
+        _are_regular(codes)
+        and diagnostics.durbin_watson(frequencies.group_means(codes, residuals) - residuals.mean()) > 1.2
     )
 
 
@@ -219,11 +220,6 @@ def distinct_ids(model: Model) -> int | None:
 
 def _is_clear(shared: Sharing, tried: int, notable: float) -> bool:
     return shared.p_value < CLEAR / tried and shared.design_effect > just_above(notable)
-
-
-def _means(values: Floats, codes: Integers) -> Floats:
-    means: Floats = np.bincount(codes, values) / np.maximum(np.bincount(codes), 1)
-    return means
 
 
 def _go_one_way(steps: Floats | Integers, misplaced: float = 0) -> bool:

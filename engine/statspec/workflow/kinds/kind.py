@@ -87,8 +87,8 @@ class Kind(ABC):
         Mapping[str, str]
     ] = {}  # the steps that cannot apply, each with a clause that says why
 
-    def unsuitable_options(self, spec: ModelSpec, key: Key) -> list[Problem]:
-        return []
+    def unsuitable_options(self, spec: ModelSpec, key: Key) -> Iterable[Problem]:
+        return ()
 
     def design(self, formula: Formula, data: Dataset, keep: Flags) -> Design:
         """Raises InputError for a response that does not suit."""
@@ -96,8 +96,7 @@ class Kind(ABC):
 
     def fit(self, design: Design, weights: Floats | None) -> Fitted:
         """Raises Aliased, Separated or NotConverged."""
-        options = {"weights": weights, "offset": design.offset, "frequency": design.frequency}
-        return fit_model(design.matrix(), design.y, self.family, intercept=design.intercept, **options)
+        return fit_model(design.matrix(), design.y, self.family, **fit_options(design, weights))
 
     def why_separated(self, design: Design, error: Separated) -> str | None:
         """The whole message, where the usual one would not be true."""
@@ -299,6 +298,15 @@ class Kind(ABC):
     def looks_like(self, model: Model) -> str | None:
         """Another kind that would suit the response."""
         return None
+
+
+def fit_options(design: Design, weights: Floats | None) -> dict[str, Any]:
+    return {
+        "intercept": design.intercept,
+        "weights": weights,
+        "offset": design.offset,
+        "frequency": design.frequency,
+    }
 
 
 def slopes_test(model: Model) -> JointTest | None:

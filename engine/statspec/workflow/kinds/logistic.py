@@ -21,6 +21,7 @@ from statspec.workflow.context import Task
 from statspec.workflow.doubts import Doubt
 from statspec.workflow.effect_scale import EffectScale
 from statspec.workflow.kinds.glm import Glm
+from statspec.workflow.kinds.kind import fit_options
 from statspec.workflow.methods import Methods, Tests, separated_methods
 from statspec.workflow.model import Model
 
@@ -43,15 +44,13 @@ class Logistic(Glm):
         return build_design(formula, data, data.dot_columns, keep, binary_response=True)
 
     def fit(self, design: Design, weights: Floats | None) -> Fit:
-        options = {"weights": weights, "offset": design.offset, "frequency": design.frequency}
+        options = fit_options(design, weights)
         try:
-            return fit_model(design.matrix(), design.y, self.family, intercept=design.intercept, **options)
+            return fit_model(design.matrix(), design.y, self.family, **options)
         except Separated as found:
             if _is_too_large_for_firth(design):
                 raise
-            return fit_separated(
-                design.matrix(), design.y, self.family, found, intercept=design.intercept, **options
-            )
+            return fit_separated(design.matrix(), design.y, self.family, found, **options)
 
     def why_separated(self, design: Design, error: Separated) -> str | None:
         if not _is_too_large_for_firth(design):

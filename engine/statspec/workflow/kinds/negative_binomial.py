@@ -11,6 +11,7 @@ from statspec.models import POISSON, Fit
 from statspec.models.negative_binomial import fit_negative_binomial, theta_of
 from statspec.workflow.doubts import Doubt
 from statspec.workflow.kinds.counts import Counts
+from statspec.workflow.kinds.kind import fit_options
 from statspec.workflow.model import Model
 
 
@@ -25,8 +26,7 @@ class NegativeBinomial(Counts):
     other_parameters = 1
 
     def fit(self, design: Design, weights: Floats | None) -> Fit:
-        options = {"weights": weights, "offset": design.offset, "frequency": design.frequency}
-        return fit_negative_binomial(design.matrix(), design.y, intercept=design.intercept, **options)
+        return fit_negative_binomial(design.matrix(), design.y, **fit_options(design, weights))
 
     def summary(self, model: Model) -> NegativeBinomialSummary:
         return NegativeBinomialSummary(**vars(super().summary(model)), theta=theta_of(model.qr))

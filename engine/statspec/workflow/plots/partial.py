@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 from statspec import diagnostics
 from statspec.arrays import Floats
-from statspec.formula import Term
 from statspec.problems import InputError, listing
-from statspec.workflow.context import indices_of
+from statspec.workflow.context import indices_of, term_of
 from statspec.workflow.model import Model
 from statspec.workflow.values import Values, predictor_values
 
@@ -59,8 +58,7 @@ def _columns_named(model: Model, name: str) -> tuple[str, ...]:
     design = model.design
     if any(each.columns == (name.strip("`"),) for each in design.variables):
         return (name.strip("`"),)
-    found = design.find(name)
-    term = found if isinstance(found, Term) else found.term
+    term = term_of(design.find(name))
     if not term or len(term.variables) > 1:
         labels = listing((each.label for each in design.variables), "or")
         raise InputError(f"a partial-residual plot shows one predictor: {labels}.")

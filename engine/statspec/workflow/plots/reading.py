@@ -44,7 +44,7 @@ class Complete:
 
 def complete(columns: list[Values], frequency: Floats | None = None) -> Complete:
     """Those marked `is_log` are replaced by their logarithms."""
-    known = np.all([c.values >= 0 if c.levels else np.isfinite(c.values) for c in columns], axis=0)
+    known = np.all([c.known for c in columns], axis=0)
     positive = np.all([known, *(c.values > 0 for c in columns if c.is_log)], axis=0)
     if not len(rows := np.flatnonzero(positive)):
         need = "positive values for the log scale" if known.any() else "a value"
@@ -86,5 +86,4 @@ def as_outcome(column: Values) -> tuple[Values, str | None] | None:
     """As 0 and 1, with the level that 1 stands for. None unless there are two outcomes."""
     if len(column.levels) == 2:
         return Values(column.name, column.values.astype(float)), column.levels[1]
-    is_binary = not column.levels and np.all((column.values == 0) | (column.values == 1))
-    return (column, None) if is_binary else None
+    return (column, None) if column.is_binary else None

@@ -88,8 +88,7 @@ class View:
         """How far to move each row across and up."""
         x, y = noise(2 * len(self)).reshape(2, -1)
         up = self.y or self.x
-        is_outcome = not up.levels and bool(np.all((up.values == 0) | (up.values == 1)))
-        return x * JITTER * _gap(self.x), y * (JITTER_OF_OUTCOMES if is_outcome else JITTER * _gap(up))
+        return x * JITTER * _gap(self.x), y * (JITTER_OF_OUTCOMES if up.is_binary else JITTER * _gap(up))
 
     def empirical_logits(self, bins: int) -> list["Logit"]:
         return [

@@ -1,7 +1,6 @@
 """The coefficient table, and the numbers of the intervals that are worked through in words."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
@@ -9,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from statspec import inference
-from statspec.formula import Coefficient, Term
+from statspec.formula import Coefficient
 from statspec.inference import Estimate, LoneEstimate, Wald
 from statspec.models import Classical
 from statspec.parallel import in_order
@@ -23,7 +22,7 @@ from statspec.workflow.interpretation.meaning import TINY_WHEN_ROUNDED, meaning_
 from statspec.workflow.interpretation.readings import Reading, model_reading
 from statspec.workflow.model import Model
 from statspec.workflow.model_fitting import fit_spec
-from statspec.workflow.named import focus_of, names_in_steps
+from statspec.workflow.named import focus_of, named_in_steps
 from statspec.workflow.storage import INLINE, UNSTORED
 from statspec.workflow.verdict import Conclusion, Verdict, judge_every_coefficient, trusted, unsettled
 
@@ -82,7 +81,7 @@ class CoefficientResult:
 def run(task: Task, options: CoefficientOptions) -> dict[str, CoefficientResult]:
     model, fit = task.model, task.model.fit
     chosen = [] if fit.perfect else _chosen(task, options)
-    named = [each.index for each in _named_in_steps(task) if isinstance(each, Coefficient)]
+    named = [each.index for each in named_in_steps(task, model.design.find) if isinstance(each, Coefficient)]
     verdicts = judge_every_coefficient(task, [*chosen, *model.skimmed.intersection(named)])
     read = {*chosen, *_clearest(task, verdicts)}
     classical = None if model.methods.assumes_variance else Wald(Classical(fit)).estimates(np.eye(fit.p))
@@ -163,20 +162,12 @@ def _chosen(task: Task, options: CoefficientOptions) -> list[int]:
     slopes, elsewhere = [index for index in fit.slopes if index not in task.model.controls], []
     if len(slopes) > ALL_WORKED:
         elsewhere = [index for each in focus_of(task) for index in each.indices]
-        elsewhere += indices_of(_named_in_steps(task))
+        elsewhere += indices_of(named_in_steps(task, task.model.design.find))
     # Beside dummies for many groups, an intercept is only the first group's.
     intercept = [
         each.index for each in task.model.design.coefficients if not (each.term or task.model.controls)
     ]
     return [*worked(list(dict.fromkeys(elsewhere or slopes)), bool(elsewhere)), *intercept[:1]]
-
-
-def _named_in_steps(task: Task) -> list[Term | Coefficient]:
-    found = []
-    for name in names_in_steps(task):
-        with suppress(InputError):  # the step that names it reports that
-            found.append(task.model.design.find(name))
-    return found
 
 
 def _alone(model: Model) -> dict[int, LoneEstimate]:

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from statspec.arrays import Floats, Integers
-from statspec.formula import Term
 from statspec.inference import Estimate
 from statspec.problems import InputError, Problems
 from statspec.spec import EffectOptions
-from statspec.workflow.context import MOST_PANELS, Task
+from statspec.workflow.context import MOST_PANELS, Task, term_of
 from statspec.workflow.followers import sources
 from statspec.workflow.interpretation.averages import average_effect
 from statspec.workflow.interpretation.comparisons import form_of
@@ -118,8 +117,7 @@ def _chosen(task: Task, options: EffectOptions) -> list[str]:
             if name in columns_in(task.model.design.variables):
                 chosen += sources(task.model.followers, [name])
             elif not any(name in model.design.columns for model in task.models):
-                found = task.look_up(lambda design, name=name: design.find(name))  # type: ignore[misc]
-                term = found if isinstance(found, Term | None) else found.term
+                term = term_of(task.find_one(name))
                 chosen += columns_in(term.variables if term else ())
     problems.raise_any()
     return list(dict.fromkeys(chosen))

@@ -106,11 +106,7 @@ def run(context: Context, options: ExploreOptions) -> ExploreResult | None:
     groups, frequency = {}, data.frequency
     for code, level in enumerate(by.levels if by else ()):
         if by and len(rows := np.flatnonzero(by.values == code)):
-            groups[level] = {
-                c.name: summarize(c, c.values[rows], frequencies.among(frequency, rows))
-                for c in columns
-                if c.name != by.name
-            }
+            groups[level] = {c.name: summarize(c, frequency, rows) for c in columns if c.name != by.name}
     numeric = [column for column in columns if not column.levels][:MOST_PANELS]
     names, matrix = [column.name for column in numeric], _correlation_matrix(numeric, frequency)
     pairs = {
@@ -132,9 +128,7 @@ def run(context: Context, options: ExploreOptions) -> ExploreResult | None:
             )
     problems.raise_any()
     return ExploreResult(
-        summary=dict(
-            in_order(lambda column: (column.name, summarize(column, column.values, frequency)), columns)
-        ),
+        summary=dict(in_order(lambda column: (column.name, summarize(column, frequency)), columns)),
         by=by.name if by else None,
         groups=groups,
         correlations={
@@ -204,7 +198,7 @@ def _tables(
 
 def _two_way(side: Values, top: Values, frequency: Floats | None) -> TwoWay | None:
     """None if it would be empty, or too large to read."""
-    rows = np.flatnonzero((side.values >= 0) & (top.values >= 0))
+    rows = np.flatnonzero(side.known & top.known)
     side, top = taken(side, rows), taken(top, rows)
     shape = len(side.levels), len(top.levels)
     if not len(rows) or shape[0] > MOST_GROUPS or shape[1] > MOST_TABLE_COLUMNS:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain
 
 from statspec.inference import Adjustment, Pairwise, Restriction
 from statspec.problems import InputError
@@ -12,7 +14,7 @@ from statspec.workflow.doubts import Doubt
 from statspec.workflow.interpretation import comparisons, curves
 from statspec.workflow.interpretation.comparisons import At, Comparison, Form
 from statspec.workflow.interpretation.curves import Shape
-from statspec.workflow.interpretation.predictors import Predictor, partners_of
+from statspec.workflow.interpretation.predictors import Predictor, named, partners_of
 from statspec.workflow.named import focus_of, named_in_steps
 from statspec.workflow.storage import UNSTORED
 from statspec.workflow.verdict import Test, Verdict, judge_every_coefficient, judge_variable, unsettled
@@ -77,7 +79,8 @@ def run(task: Task, options: FindingsOptions, reader: Reader | None = None) -> F
     model, focus = task.model, focus_of(task)
     if not model.predictors:
         return None
-    others = [each for each in (*named_in_steps(task), *model.predictors.values()) if not each.is_control]
+    in_steps = chain.from_iterable(named_in_steps(task, partial(named, model)))
+    others = [each for each in (*in_steps, *model.predictors.values()) if not each.is_control]
     read = focus or list(dict.fromkeys(others or model.predictors.values()))[:MOST_READ]
     if task.spec.focus and not focus:  # which only other models have
         read = []

@@ -1,6 +1,6 @@
 """Adjusted means of a category's levels, and their differences, as R's emmeans gives them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 from string import ascii_letters
@@ -195,6 +195,11 @@ def _levels(predictor: Predictor, given: list[At] | None, fewest: int) -> dict[s
     return levels
 
 
+def pairs_of(levels: Iterable[str]) -> dict[str, tuple[str, str]]:
+    """By the name of their difference."""
+    return {f"{later} - {earlier}": (later, earlier) for earlier, later in combinations(levels, 2)}
+
+
 def level_means(
     task: Task, levels: dict[str, At], fixed: list[At], pairwise: Pairwise, scale: Floats | float = 1.0
 ) -> Means:
@@ -204,7 +209,7 @@ def level_means(
     chosen[name] = [each.chosen[name] for each in levels.values()]
     X, offsets = scale * design_rows(model, chosen, range(model.fit.p)), offsets_at(model, chosen)
     rows, shifts = dict(zip(levels, X, strict=True)), dict(zip(levels, offsets.tolist(), strict=True))
-    pairs = {f"{later} - {earlier}": (later, earlier) for earlier, later in combinations(levels, 2)}
+    pairs = pairs_of(levels)
     differences = np.array([rows[later] - rows[earlier] for later, earlier in pairs.values()])
     contrasts = dict(
         zip(pairs, judge_contrasts(task, differences, featured=False, pairwise=pairwise), strict=True)

@@ -125,7 +125,7 @@ def _truth(task: Task, options: SimulationOptions) -> dict[int, float]:
     problems, truth = Problems(), dict[int, float]()
     for name, value in options.truth.items():
         with problems.at(*task.key, "simulation", "truth", name):
-            found = task.look_up(lambda design, name=name: design.find(name))  # type: ignore[misc]
+            found = task.find_one(name)
             indices = indices_of([found]) if found else []
             if indices[1:]:
                 first = task.model.design.names[indices[0]]

@@ -8,13 +8,14 @@ import numpy as np
 from statspec import diagnostics
 from statspec.arrays import Floats
 from statspec.formula import Coefficient, RandomTerm
+from statspec.frequencies import group_means
 from statspec.inference import ChiSquaredTest
 from statspec.models import Clustered
 from statspec.ties import just_above
 from statspec.workflow.conditions.normal_errors import DOUBT, NormalErrors, normal_errors
 from statspec.workflow.context import MOST_PANELS, Task
 from statspec.workflow.doubts import Doubt
-from statspec.workflow.kinds.mixed.groups import fit_of, group_means, groupings, varies_within
+from statspec.workflow.kinds.mixed.groups import fit_of, groupings, varies_within
 from statspec.workflow.model import Model
 from statspec.workflow.plotted import Sample
 from statspec.workflow.storage import UNSTORED
@@ -89,7 +90,7 @@ def _within_and_between(model: Model, X: Floats, slopes: list[Coefficient]) -> l
     for term in (model.design.random[index] for index in groupings(model)):
         for slope in slopes:
             column = X[:, slope.index]
-            means = group_means(column, term.groups)
+            means = group_means(term.groups, column)[term.groups]
             if np.ptp(means) > 1e-9 * np.ptp(column) and varies_within(column, term.groups):
                 means -= means.mean() * fit.intercept
                 test = diagnostics.further_column(fit, covariance, means)

@@ -1,28 +1,9 @@
 """From a design with random terms to its fit, and why there may be none."""
 
-from collections.abc import Iterator
-
 from statspec import limits
 from statspec.formula import Design
 from statspec.models import Fit, mixed
-from statspec.problems import InputError, Key, Problem, listing
-from statspec.spec import ModelSpec
-
-_OPTIONS = {"formula", "family", "exclude", "weights", "data", "filter"}
-
-
-def unsuitable_options(spec: ModelSpec, key: Key) -> Iterator[Problem]:
-    if spec.family != "gaussian":
-        yield Problem(
-            f'random terms with "family: {spec.family}" make a generalized linear mixed model (GLMM), which '
-            'is not supported. Take them out, and allow for the groups with "cluster".',
-            (*key, "family"),
-        )
-        return
-    for name in spec.model_dump(exclude_defaults=True):
-        if name not in _OPTIONS:
-            message = f'"{name}" cannot go with random terms such as (1 | g). Remove one of the two.'
-            yield Problem(message, (*key, name))
+from statspec.problems import InputError, listing
 
 
 def with_random_terms(ordinary: Fit, design: Design) -> mixed.MixedFit:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from statspec.arrays import Floats, Integers
+from statspec.frequencies import group_means
 from statspec.models.mixed import MixedFit
 from statspec.workflow.model import Model
 
@@ -17,10 +18,5 @@ def groupings(model: Model) -> list[int]:
     return [index for index, term in enumerate(model.design.random) if term.name == term.label]
 
 
-def group_means(values: Floats, groups: Integers) -> Floats:
-    """For each row, the mean of its group."""
-    return (np.bincount(groups, values) / np.bincount(groups))[groups]
-
-
 def varies_within(values: Floats, groups: Integers) -> bool:
-    return bool(np.ptp(values - group_means(values, groups)) > 1e-9 * np.abs(values).max())
+    return bool(np.ptp(values - group_means(groups, values)[groups]) > 1e-9 * np.abs(values).max())

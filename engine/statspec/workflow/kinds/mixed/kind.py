@@ -1,6 +1,7 @@
 """A numeric response whose rows come in groups, as lmerTest fits it."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,7 @@ from statspec.workflow.kinds.mixed import (
     summary,
 )
 from statspec.workflow.kinds.mixed.groups import fit_of, groupings
-from statspec.workflow.methods import Check, Methods, Tests
+from statspec.workflow.methods import Check, Methods, Tests, wald_methods
 from statspec.workflow.model import Model
 from statspec.workflow.steps import fit as fit_step
 from statspec.workflow.steps import predict as predict_step
@@ -37,6 +38,7 @@ from statspec.workflow.steps import validate
 
 FEW_GROUPS = 5  # too few to estimate a variance well, or to check a test by
 FEWEST_TO_RESAMPLE = 10  # signs on fewer groups have too few patterns to give a small p-value
+_OPTIONS = {"formula", "family", "exclude", "weights", "data", "filter"}
 _CROSSED = "the groupings cross, so that no group is independent of the others"
 
 
@@ -50,8 +52,18 @@ class Mixed(Kind):
     trend = "line"
     conditions_on_request = ("durbin_watson",)
 
-    def unsuitable_options(self, spec: ModelSpec, key: Key) -> list[Problem]:
-        return list(fitting.unsuitable_options(spec, key))
+    def unsuitable_options(self, spec: ModelSpec, key: Key) -> Iterator[Problem]:
+        if spec.family != "gaussian":
+            yield Problem(
+                f'random terms with "family: {spec.family}" make a generalized linear mixed model (GLMM), '
+                'which is not supported. Take them out, and allow for the groups with "cluster".',
+                (*key, "family"),
+            )
+            return
+        for name in spec.model_dump(exclude_defaults=True):
+            if name not in _OPTIONS:
+                message = f'"{name}" cannot go with random terms such as (1 | g). Remove one of the two.'
+                yield Problem(message, (*key, name))
 
     def fit(self, design: Design, weights: Floats | None) -> MixedFit:
         ordinary = super().fit(design, weights)
@@ -74,20 +86,10 @@ class Mixed(Kind):
     ) -> Methods:
         tests = self.tests(fit)
         assert isinstance(tests.table, Wald)
-        return Methods(
-            basis="classical",
-            textbook=textbook,
-            table=tests.table,
-            own=tests.own,
-            check=Check(tests.check) if tests.check else None,
-            quick_check=None,
-            joint_check=Check(tests.joint_check) if tests.joint_check else None,
-            covariance=tests.table.covariance,
-            trusted=tests.table.covariance,
-            bands=tests.table.covariance,
-            hc3=None,
-            no_resampling=_why_not_resampled(fit),
-        )
+        check = Check(tests.check) if tests.check else None
+        joint_check = Check(tests.joint_check) if tests.joint_check else None
+        methods = wald_methods("classical", tests.table.covariance, check, joint_check)
+        return replace(methods, textbook=textbook, no_resampling=_why_not_resampled(fit))
 
     def own_steps(self) -> Mapping[str, OwnStep]:
         return {

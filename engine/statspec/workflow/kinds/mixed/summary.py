@@ -8,6 +8,7 @@ import numpy as np
 from statspec import inference
 from statspec.arrays import Floats, Integers
 from statspec.formula import RandomTerm
+from statspec.frequencies import group_means
 from statspec.inference import FitSummary
 from statspec.inference.summary import quartiles
 from statspec.models import mixed
@@ -102,7 +103,7 @@ class MixedFitResult(fit_step.FitResult):
         fit, term, x = fit_of(self.task.model), self.task.model.design.random[0], self.along.values
         sizes = np.bincount(term.groups)
         large = np.flatnonzero(sizes >= np.median(sizes))
-        departures = np.bincount(term.groups, fit.fitted - fit.linear_predictor) / sizes
+        departures = group_means(term.groups, fit.fitted - fit.linear_predictor)
         found = []
         for group in large[_spaced(departures[large], MOST_TRACED)[1]]:
             rows = np.flatnonzero(term.groups == group)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 
@@ -39,7 +39,7 @@ def run(task: Task, options: tuple[MeansSpec, ...]) -> dict[str, MeansResult] | 
 
 def _means(task: Task, levels: dict[str, At], fixed: list[At], pairwise: Pairwise) -> OutcomeMeans:
     model, fit = task.model, outcome_fit(task.model)
-    pairs = {f"{later} - {earlier}": (later, earlier) for earlier, later in combinations(levels, 2)}
+    pairs = means.pairs_of(levels)
     averages = {level: _averaged(task, [at, *fixed]) for level, at in levels.items()}
     outcomes = {}
     for place, outcome in enumerate(model.design.response.levels):

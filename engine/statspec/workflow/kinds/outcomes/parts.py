@@ -14,6 +14,7 @@ from statspec.inference import Intervals
 from statspec.inference.outcomes import chance_intervals
 from statspec.models import GAUSSIAN, ContrastErrors, Fit, fit_model
 from statspec.models.outcomes import OutcomeFit
+from statspec.workflow.kinds.kind import fit_options
 from statspec.workflow.model import Model
 
 _COLUMN_FITS: WeakKeyDictionary[Design, Fit] = WeakKeyDictionary()
@@ -46,10 +47,7 @@ def column_fit(model: Model) -> Fit:
     """A least-squares fit on the same columns, for whatever depends on the design alone."""
     design = by_column(model.design)
     if design not in _COLUMN_FITS:
-        options = {"frequency": design.frequency, "offset": design.offset}
-        _COLUMN_FITS[design] = fit_model(
-            design.matrix(), design.y, GAUSSIAN, intercept=design.intercept, **options
-        )
+        _COLUMN_FITS[design] = fit_model(design.matrix(), design.y, GAUSSIAN, **fit_options(design, None))
     return _COLUMN_FITS[design]
 
 
