@@ -97,9 +97,7 @@ def _spec_text(stem: str, file: str, guess: Guess, missing: Sequence[str], is_gu
         else f"model:\n  formula: {model}\n  family: {guess.family}",
         column=as_yaml(guess.response),
         label=as_yaml(guess.response.replace("_", " ").strip() or guess.response),
-        unit="#     unit: units  # what it is measured in, in the plural\n"
-        if guess.family == "gaussian"
-        else "",
+        unit="#     unit: units  # what it is measured in\n" if guess.family == "gaussian" else "",
     )
 
 
