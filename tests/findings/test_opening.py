@@ -357,3 +357,16 @@ def test_slopes_within_groups_are_compared(extra):
     frame = study(lambda d: d.x + extra * d.x * (d.g == "b"), x=X, g=list("ab"))
     text = opening(frame, "y ~ g + g:x", focus="x")
     assert f"There is {'' if extra else 'not enough '}evidence that this relation depends on g" in text
+
+
+@pytest.mark.parametrize("rows", [15, 32, 5000])
+def test_the_findings_and_the_effects_share_their_quartiles(rows):
+    frame = pd.DataFrame(np.random.default_rng(rows).normal(size=(rows, 3)), columns=["x", "z", "w"])
+    frame = frame.eval("y = x * z + exp(w / 2) + sin(99 * x) / 99")
+    found = main(run(frame, "y ~ x * z + exp(w / 2)", **FAST))
+    read, effects = found["findings"]["variables"], found["effects"]["predictors"]
+    low, _, high = (trace["group"] for trace in effects["x"]["traces"])
+    assert [each["where"]["value"] for each in read["x"]["comparisons"]] == [low, high]
+    assert [(frame.z < low).mean(), (frame.z <= high).mean()] == approx([0.25, 0.75], abs=0.06)
+    (curve,) = read["w"]["comparisons"]
+    assert [curve["that"]["value"], curve["this"]["value"]] == list(effects["w"]["quartiles"])

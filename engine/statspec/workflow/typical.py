@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from statspec import frequencies
-from statspec.arrays import Integers
+from statspec.arrays import Floats, Integers
 from statspec.data import Dataset
 from statspec.workflow.interpretation.grid import rows_with_followers
 from statspec.workflow.model import Model
@@ -41,17 +41,26 @@ def column_of(model: Model, name: str, labelled: bool = False) -> Column:
         sizes = np.bincount(values[values >= 0], frequencies.among(model.frequency, values >= 0))
         commonest = rows[sizes[firsts[firsts >= 0]].argmax()]
         return Column(axis, int(commonest), rows, rows[:MOST_GROUPS])
-    sample = frequencies.spaced_rows(model.frequency, len(values), SAMPLE)
-    rows = np.r_[
-        np.nanargmin(values), sample[np.argsort(values[sample], kind="stable")], np.nanargmax(values)
-    ]
+    rows = ranked_rows(model, values)
     ordered = values[rows]
     wanted = np.linspace(ordered[0], ordered[-1], GRID_POINTS)
     grid = rows[np.unique(ordered.searchsorted(wanted))]
-    quartiles = rows[np.round(np.array([0.25, 0.5, 0.75]) * (len(rows) - 1)).astype(np.intp)]
+    quartiles = quartile_rows(rows)
     return Column(
         axis, int(quartiles[1]), grid, quartiles[np.unique(values[quartiles], return_index=True)[1]]
     )
+
+
+def ranked_rows(model: Model, values: Floats) -> Integers:
+    """An even sample of the rows, from the least value to the greatest."""
+    sample = frequencies.spaced_rows(model.frequency, len(values), SAMPLE)
+    ranked = sample[np.argsort(values[sample], kind="stable")]
+    rows: Integers = np.r_[np.nanargmin(values), ranked, np.nanargmax(values)]
+    return rows
+
+
+def quartile_rows(ranked: Integers) -> Integers:
+    return ranked[[round(share * (len(ranked) - 1)) for share in (0.25, 0.5, 0.75)]]
 
 
 def new_rows(model: Model, picks: dict[str, Integers]) -> Dataset:

@@ -10,6 +10,7 @@ from statspec.rounding import to_digits
 from statspec.workflow.context import Task
 from statspec.workflow.interpretation.comparisons import At, Comparison, difference, rows_along
 from statspec.workflow.interpretation.predictors import Predictor
+from statspec.workflow.typical import quartile_rows, ranked_rows
 
 POINTS = 401
 MIDDLE = 0.05, 0.95  # beyond these quantiles, too few rows stand behind a shape
@@ -31,7 +32,7 @@ class Shape:
 def read_curve(task: Task, predictor: Predictor) -> tuple[Shape, list[Comparison]]:
     """A turn is compared with both ends, a wave's highest point with its lowest, and else the quartiles."""
     model = task.model
-    low, high = quantiles(predictor, *MIDDLE)
+    low, high = _middle(predictor)
     x = np.linspace(low, high, POINTS)
     y = rows_along(predictor, x, None) @ model.fit.coef * (1 if model.scale.rises else -1)
     steps = np.diff(y)
@@ -55,16 +56,23 @@ def read_curve(task: Task, predictor: Predictor) -> tuple[Shape, list[Comparison
     steeper: Literal["low", "high"] | None = (
         "low" if first > UNEVEN * second else "high" if second > UNEVEN * first else None
     )
-    lower, upper = quantiles(predictor, 0.25, 0.75)
+    lower, upper = quartiles(predictor)
     if np.ptp(rows_along(predictor, [lower, upper], None), axis=0).max() == 0:  # as below a hinge
         lower, upper = low, high
     return Shape("rises" if y[-1] > y[0] else "falls", low, high, steeper=steeper), [compared(upper, lower)]
 
 
-def quantiles(predictor: Predictor, lower: float, upper: float) -> tuple[float, float]:
-    """Two values of the data, rounded to be read. Where most rows share one value, its ends stand in."""
+def quartiles(predictor: Predictor) -> tuple[float, float]:
+    """The outer two, as the fitted effects have them. Where most rows share one value, its ends stand in."""
+    values = predictor.values.values
+    low, _, high = values[quartile_rows(ranked_rows(predictor.model, values))].tolist()
+    return (low, high) if low < high else predictor.range
+
+
+def _middle(predictor: Predictor) -> tuple[float, float]:
+    """Between which most rows lie, rounded to be read."""
     values, frequency = predictor.known
-    found = np.quantile(values, [lower, upper], method="inverted_cdf", weights=frequency)
+    found = np.quantile(values, MIDDLE, method="inverted_cdf", weights=frequency)
     low, high = (_readable(predictor, value) for value in found)
     return (low, high) if low < high else predictor.range
 

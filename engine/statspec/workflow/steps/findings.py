@@ -137,7 +137,7 @@ def read_finding(task: Task, finding: Finding) -> Finding:
             [comparisons.clearest_pair(task, predictor, pairwise)],
         )
     elif groups or by:
-        that, this = (At(predictor, each) for each in groups or curves.quantiles(predictor, 0.25, 0.75))
+        that, this = (At(predictor, each) for each in groups or curves.quartiles(predictor))
         found = [comparisons.difference(task, this, that, where) for where in places]
     else:
         shape, found = curves.read_curve(task, predictor)
@@ -157,7 +157,7 @@ def _splitting(partners: list[Predictor]) -> Predictor | None:
 
 
 def _places(partner: Predictor) -> list[At | None]:
-    return [At(partner, value) for value in partner.groups or curves.quantiles(partner, 0.25, 0.75)]
+    return [At(partner, value) for value in partner.groups or curves.quartiles(partner)]
 
 
 def interaction_of(

@@ -80,7 +80,7 @@ def _by_outcome(task: Task, finding: Finding, own: list[ForOutcome]) -> tuple[Fi
 
 def _shift(predictor: Predictor) -> Shift:
     """Between a number's quartiles, or the two levels whose chances differ most."""
-    places = [At(predictor, each) for each in predictor.groups or curves.quantiles(predictor, 0.25, 0.75)]
+    places = [At(predictor, each) for each in predictor.groups or curves.quartiles(predictor)]
     average = AverageChances(predictor)
     chances = [average.at(each.chosen[predictor.name])[:, 0] for each in places]
     pairs = list(combinations(range(len(places)), 2))
