@@ -370,3 +370,24 @@ def test_the_findings_and_the_effects_share_their_quartiles(rows):
     assert [(frame.z < low).mean(), (frame.z <= high).mean()] == approx([0.25, 0.75], abs=0.06)
     (curve,) = read["w"]["comparisons"]
     assert [curve["that"]["value"], curve["this"]["value"]] == list(effects["w"]["quartiles"])
+
+
+def test_rows_that_the_models_share_are_told_once():
+    frame = study(lambda d: d.x + d.z, x=range(5), z=range(4))
+    models = {"none": "y ~ 1", "a": "y ~ x", "b": {"formula": "y ~ x + z"}}
+    text = opening(frame, models=models)
+    assert (
+        "Models none, a and b are fitted to the same 40 observations. Model none describes mean y, with"
+        in text
+    )
+    assert "Model b accounts for 92.9% of the variation in y." in text  # 3.25 of 3.5
+    assert text.count("fitted to") == 1
+    models = {"a": {"formula": "y ~ x", "exclude": [1]}, "b": {"formula": "y ~ x + z", "exclude": [2]}}
+    assert opening(frame, models=models).count("is fitted to 39 observations and accounts for") == 2
+
+
+def test_a_model_is_named_before_more_is_said_of_it():
+    frame = study(lambda d: d.x + d.z, noise=3, x=range(5), z=range(4))
+    models = {name: {"formula": f"I(y > 3) ~ {name}", "family": "logistic"} for name in ("x", "x + z")}
+    text = opening(frame, models={"a": models["x"], "b": models["x + z"]}, focus="x")
+    assert "the same 40 observations. Model b has 2 predictors. With the other predictors held equal" in text

@@ -1,8 +1,11 @@
 """What a report opens with: which findings of which models, in what order."""
 
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 
+import numpy as np
+
+from statspec.workflow.model import Model
 from statspec.workflow.results import Results, Run
 from statspec.workflow.steps.effects import EffectsResult
 from statspec.workflow.steps.findings import MOST_READ, Finding
@@ -43,6 +46,7 @@ class Opening:
     rest: list[Rest]
     unsettled: dict[str, list[str]]  # the models, by the code of the gravest doubt that unsettles them
     figure: tuple[Run, str, EffectsResult] | None
+    shares_rows: bool  # the models under `rest` are several, and all are fitted to the same observations
 
     def is_settled(self, model: str) -> bool:
         return not any(model in names for names in self.unsettled.values())
@@ -60,12 +64,13 @@ def opening(results: Results) -> Opening:
         for run in results.runs.values()
         if run.steps
     ]
+    described = [results.models[name] for name, run in results.runs.items() if run.steps]
     unsettled: dict[str, list[str]] = {}
     for name, model in results.models.items():
         codes = {raised.doubt.code for raised in results.doubts if raised.context.about is model}
         if code := next(filter(codes.__contains__, UNSETTLING), None):
             unsettled.setdefault(code, []).append(name)
-    return Opening(told, rest, unsettled, _figure(told))
+    return Opening(told, rest, unsettled, _figure(told), _share_rows(described))
 
 
 def findings_told(runs: list[Run], room: int = MOST_READ) -> list[Told]:
@@ -131,6 +136,17 @@ def _rest(run: Run, told: list[Told], is_main: bool) -> Rest:
     ]
     return Rest(
         run, tests[:MOST_TESTS], by_conclusion, [each for each in others if each.predictor.is_control]
+    )
+
+
+def _share_rows(models: list[Model]) -> bool:
+    def counted(model: Model) -> tuple[object, ...]:
+        trials = model.design.is_grouped and (model.design.response.label, model.spec.weights)
+        return model.spec.data, model.spec.frequency, trials
+
+    return len(models) > 1 and all(
+        counted(one) == counted(other) and np.array_equal(one.row_numbers, other.row_numbers)
+        for one, other in pairwise(models)
     )
 
 
