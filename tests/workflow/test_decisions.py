@@ -283,3 +283,43 @@ def test_a_test_in_place_of_the_one_named_is_said_to_be_so(model, instead, named
         analysis = run(frame, model, **steps)
         said = f"Freedman–Lane method was asked for, but a {instead} test was run" in prose(analysis)
         assert said == ("other_method" in codes(analysis)) == bool(named and instead)
+
+
+LABELS = {"x": {"label": "dose"}, "z": {"label": "age"}, "g": {"label": "group", "labels": {"c": "controls"}}}
+
+
+@pytest.mark.parametrize(
+    ("code", "frame", "formula", "words"),
+    [
+        (
+            "collinear",
+            even().eval("w = x * z + sin(9 * x) / 99"),
+            "y ~ x * z + w",
+            "the dose × age interaction",
+        ),
+        (
+            "unit_leverage",
+            even().assign(g=[*"ab" * 29, "a", "c"]),
+            "y ~ x + g",
+            "Without it group (controls) cannot",
+        ),
+        ("bent", even().eval("y = x**2 + e").eval("x = exp(x)"), "y ~ log(x)", "bend along log(dose)"),
+    ],
+)
+def test_notices_use_the_labels(code, frame, formula, words):
+    (notice,) = (
+        each
+        for each in run(
+            frame, formula, variables={k: LABELS[k] for k in LABELS if k in frame}, **FAST
+        ).notices
+        if each.code == code
+    )
+    assert words in notice.message
+
+
+@pytest.mark.parametrize("formula", ["y ~ x", "y ~ x + (1 | g)"])
+@pytest.mark.parametrize(("data", "words"), [({}, "row 61 by far"), ({"id": "name"}, "row 61 (p60) by far")])
+def test_an_outlier_is_named_by_its_id(formula, data, words):
+    frame = far_out(even(), 0, 7).assign(name=[f"p{row}" for row in range(61)], g=np.arange(61) % 20)
+    model = {"formula": formula, "exclude": [2]}
+    assert f"The model misses {words}" in prose(run(frame, model, data=data, **FAST))

@@ -2,18 +2,19 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 import numpy as np
 
 from statspec.formula import Coefficient, Part, Term, Variable, model_column
 from statspec.inference import ChiSquaredTest, FTest, Interval
-from statspec.problems import InputError, listing
+from statspec.problems import InputError, listing, rows_named
 from statspec.report import numbers
 from statspec.spec import VariableSpec, datasets
 from statspec.workflow.column_summary import Counts
 from statspec.workflow.context import Context
+from statspec.workflow.doubts import CLEAREST
 from statspec.workflow.followers import sources
 from statspec.workflow.interpretation.meaning import is_indicator, name_of, roots_of
 from statspec.workflow.labels import level_key
@@ -22,7 +23,7 @@ from statspec.workflow.steps.predict import PredictionResult
 from statspec.workflow.steps.tests import TestResult
 from statspec.workflow.verdict import Test
 
-MOST_NAMED = 5
+MOST_NAMED, MOST_ROWS = 5, 8
 
 _PERCENT = {"%", "percent", "per cent", "percentage", "percentage points", "pct"}
 _IRREGULAR = {"feet": "foot", "people": "person", "children": "child", "calories": "calorie", "lbs": "lb"}
@@ -169,8 +170,7 @@ class Words:
         return self._with_outcome(coefficient, label) if coefficient.outcome else label
 
     def _with_outcome(self, coefficient: Coefficient, label: str) -> str:
-        name = self.name(self.model.design.response)
-        one, other = (self.level(name, str(each)) for each in (coefficient.outcome, coefficient.against))
+        one, other = map(self._outcome, (coefficient.outcome, coefficient.against))
         return (
             f"{one} against {other}, {label}" if coefficient.is_by_outcome else f"Threshold {one} | {other}"
         )
@@ -211,6 +211,36 @@ class Words:
         if len(term.variables) == 1:
             return self.variable(term.variables[0])
         return f"the {' × '.join(map(self.variable, term.variables))} interaction"
+
+    def named(self, name: str) -> str:
+        """What a notice calls a column, a term or a coefficient. Any other name stays as it is."""
+        if name.startswith(CLEAREST):
+            return CLEAREST + self.named(name.removeprefix(CLEAREST))
+        if not self._context.about or name in self._described:
+            return self.label(name)
+        design = self.model.design
+        if term := next((each for each in design.terms if each.label == name), None):
+            return self.term(term)
+        coefficient = next((each for each in design.coefficients if each.name == name), None)
+        if not (coefficient and coefficient.parts):
+            return "the intercept" if name == "(Intercept)" else name
+        label = " × ".join(map(self._named_part, coefficient.parts))
+        return f"{label} for {self._outcome(coefficient.outcome)}" if coefficient.outcome else label
+
+    def _named_part(self, part: Part) -> str:
+        label = part.name if part.degree else self.variable(part.variable)
+        return (
+            label if part.level is None else f"{label} ({self.level(self.name(part.variable), part.level)})"
+        )
+
+    def _outcome(self, level: object) -> str:
+        return self.level(self.name(self.model.design.response), str(level))
+
+    def rows(self, numbers: Sequence[int]) -> str:
+        """Some of the model's rows, each with its `id` if it has one."""
+        first = np.flatnonzero(np.isin(self.model.row_numbers, numbers[:MOST_ROWS]))
+        ids = dict(zip(self.model.row_numbers[first].tolist(), self.model.ids(first) or (), strict=False))
+        return rows_named([f"{row} ({ids[row]})" if ids.get(row) else row for row in numbers], MOST_ROWS)
 
     @property
     def absorbed(self) -> list[str]:

@@ -33,6 +33,7 @@ ABOUT_RESAMPLING = (
     "other_method",
     "resampling_skipped",
 )
+CLEAREST = "the clearest difference in "  # before a name, where the doubt is of one pair of its levels
 
 
 @dataclass(frozen=True)

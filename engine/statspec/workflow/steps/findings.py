@@ -10,7 +10,7 @@ from statspec.inference import Adjustment, Pairwise, Restriction
 from statspec.problems import InputError
 from statspec.spec import FindingsOptions
 from statspec.workflow.context import Task
-from statspec.workflow.doubts import Doubt
+from statspec.workflow.doubts import CLEAREST, Doubt
 from statspec.workflow.interpretation import comparisons, curves
 from statspec.workflow.interpretation.comparisons import At, Comparison, Form
 from statspec.workflow.interpretation.curves import Shape
@@ -106,7 +106,7 @@ def doubts(task: Task, result: FindingsResult) -> Iterator[Doubt]:
         if name in result.read or not each.predictor.is_control
     )
     yield from unsettled(
-        (f"the clearest difference in {name}", each.comparisons[0].verdict)
+        (CLEAREST + name, each.comparisons[0].verdict)
         for name, each in result.variables.items()
         if each.pairwise and not each.test.unsettled
     )
