@@ -292,9 +292,9 @@ LABELS = {"x": {"label": "dose"}, "z": {"label": "age"}, "g": {"label": "group",
     ("code", "frame", "formula", "words"),
     [
         (
-            "collinear",
-            even().eval("w = x * z + sin(9 * x) / 99"),
-            "y ~ x * z + w",
+            "unsettled",
+            even().eval("y = x + e * x * z"),
+            "y ~ x * z",
             "the dose × age interaction",
         ),
         (
@@ -307,7 +307,7 @@ LABELS = {"x": {"label": "dose"}, "z": {"label": "age"}, "g": {"label": "group",
     ],
 )
 def test_notices_use_the_labels(code, frame, formula, words):
-    (notice,) = (
+    notice, *_ = (
         each
         for each in run(
             frame, formula, variables={k: LABELS[k] for k in LABELS if k in frame}, **FAST
@@ -323,3 +323,32 @@ def test_an_outlier_is_named_by_its_id(formula, data, words):
     frame = far_out(even(), 0, 7).assign(name=[f"p{row}" for row in range(61)], g=np.arange(61) % 20)
     model = {"formula": formula, "exclude": [2]}
     assert f"The model misses {words}" in prose(run(frame, model, data=data, **FAST))
+
+
+def alternating(size, **values):
+    """Every combination twice, with errors of this size above and below y = x."""
+    frame = pd.MultiIndex.from_product([*values.values(), [1, -1]], names=[*values, "sign"]).to_frame(
+        index=False
+    )
+    return frame.assign(y=frame.x + frame.pop("sign") * size(frame))
+
+
+@pytest.mark.parametrize(
+    ("size", "words"),
+    [
+        (
+            lambda d: 1 + (d.x > 5),
+            "2.0 times as large in the highest third of the fitted values as in the lowest",
+        ),
+        (lambda d: 1 + 2 * (d.z > 3), "3.0 times as large in the highest third of z as in the lowest"),
+        (lambda d: d.g.map({"a": 2, "b": 4, "c": 1}), "4.0 times as large where g is b as where g is c"),
+        (lambda d: 1 + (d.b == 0), "2.0 times as large where b is 0 as where b is 1"),
+        (lambda d: 1 + d.x / 200, "about one size, so what the test finds is slight"),
+    ],
+)
+def test_unequal_spread_is_shown_where_it_lies(size, words):
+    analysis = run(
+        alternating(size, x=range(9), z=range(6), g=[*"abc"], b=[0, 1]), "y ~ x + z + g + b", **FAST
+    )
+    assert "unequal_spread" in codes(analysis)
+    assert words in prose(analysis) and "1.0 times as large" not in prose(analysis)

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from statspec import diagnostics, frequencies
+from statspec import diagnostics
 from statspec.arrays import Floats
 from statspec.diagnostics import Shape, ShapiroWilk
 from statspec.inference import ChiSquaredTest
 from statspec.models import Fit
-from statspec.ties import TIE, just_above, largest_first
+from statspec.ties import just_above, largest_first
+from statspec.workflow.conditions.spread import Spread, is_notable, ratio_of_thirds, spread_by_predictor
 from statspec.workflow.doubts import Doubt
 from statspec.workflow.model import Model
 from statspec.workflow.plotted import Sample, Scatter
@@ -19,7 +20,7 @@ from statspec.workflow.verdict import wider_under_hc3
 
 DOUBT = 0.05  # the p-value below which a pattern is worth a reader's attention
 WIDE_SPREAD = 2.0  # between the highest and lowest third of the fitted values
-FEWEST_FOR_SPREAD, FEWEST_FOR_SHAPE = 60, 50
+FEWEST_FOR_SHAPE = 50
 HIGH_LEVERAGE = 3  # times the mean
 SKEWED, HEAVY_TAILED = 0.5, 1.0
 
@@ -35,6 +36,8 @@ class NormalErrors:
     shape: Shape
     not_normal: bool
     residuals: Floats
+    spread_by: Spread | None = field(metadata=UNSTORED)  # if it is unequal, but not along the fitted values
+    spread_is_slight: bool = field(metadata=UNSTORED)  # unequal by the test, but by no ratio
     few_rows: bool = field(metadata=UNSTORED)  # too few to show the errors' shape
     independent: bool = field(metadata=UNSTORED)  # the residuals are, nearly
     can_log: bool = field(metadata=UNSTORED)
@@ -67,6 +70,8 @@ def normal_errors(model: Model, independent: bool = True, shown: Fit | None = No
     ratio, shape = _spread_ratio(fit), diagnostics.shape(residuals, fit.frequency)
     unequal = _is_unequal(variance.p_value, ratio)
     lone = _lone_cause(fit, independent) if unequal and not shown else None
+    unexplained = unequal and lone is None and not is_notable(ratio)
+    spread_by = spread_by_predictor(model, fit) if unexplained else None
     misshapen = abs(shape.skewness) > just_above(SKEWED) or abs(shape.excess_kurtosis) > just_above(
         HEAVY_TAILED
     )
@@ -83,10 +88,12 @@ def normal_errors(model: Model, independent: bool = True, shown: Fit | None = No
         shape=shape,
         not_normal=misshapen if np.isnan(normality.p_value) else normality.p_value < DOUBT,
         residuals=residuals[points.rows],
+        spread_by=spread_by,
+        spread_is_slight=unexplained and not (spread_by or np.isnan(ratio)),
         few_rows=fit.n < FEWEST_FOR_SHAPE,
         can_log=can_log,
         log_cures_skew=can_log and shape.skewness > 0,
-        log_cures_spread=can_log and not ratio < 1,
+        log_cures_spread=can_log and not (ratio < 1 or (unexplained and not np.isnan(ratio))),
         sample=Sample(residuals[points.rows], points.frequency),
         standardized=Sample(standardized[points.rows], points.frequency),
         against_fitted=Scatter.of(points, fit.fitted, residuals),
@@ -124,11 +131,4 @@ def _lone_cause(fit: Fit, tested: bool) -> int | None:
 
 
 def _spread_ratio(fit: Fit) -> float:
-    """The residuals' size in the highest third of the fitted values, over that in the lowest third."""
-    low, high = frequencies.quantiles(fit.fitted, [1 / 3, 2 / 3], fit.frequency)
-    tie = TIE * np.abs(fit.y).max()  # rows of one category share a fitted value, and stay together
-    if fit.n < FEWEST_FOR_SPREAD or high - low <= 2 * tie:
-        return np.nan
-    thirds = fit.fitted >= high - tie, fit.fitted <= low + tie
-    top, bottom = (np.sum(fit.residuals[rows] ** 2) / fit.counts[rows].sum() for rows in thirds)
-    return float(np.sqrt(top / bottom)) if bottom > TIE**2 * fit.deviance / fit.n else np.nan
+    return ratio_of_thirds(fit, fit.fitted, np.abs(fit.y).max())
