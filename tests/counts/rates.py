@@ -7,9 +7,9 @@ from scipy.special import expit
 
 from statspec.models.separated_fit import SeparatedFit
 from statspec.spec import ModelSpec
+from statspec.workflow.judging import judge_contrast
 from statspec.workflow.kinds import KINDS
 from statspec.workflow.kinds.binomial import GROUPED
-from statspec.workflow.verdict import judge_contrast
 
 
 def grouped(rows, trials, related):

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from statspec.report.wording import singular
+from statspec.report.phrases import singular
 from tests.workflow.helpers import example, main, prose, run
 
 DESCRIBED = {

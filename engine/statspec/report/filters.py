@@ -10,7 +10,7 @@ from jinja2.runtime import Context
 
 from statspec.inference import Interval
 from statspec.problems import counted, listing, rows_named
-from statspec.report import effect_numbers, numbers, table_layout, wording
+from statspec.report import effect_numbers, numbers, phrases, table_layout
 from statspec.report.table_layout import Numeric
 from statspec.workflow.interpretation.in_context import InContext
 
@@ -125,12 +125,12 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "as_addend": _as_addend,
     "sentence_case": lambda text: text[:1].upper() + text[1:],
     "tallied": lambda pair: f"{pair[0]} in {pair[1]:,}",
-    "degrees": wording.degrees,
+    "degrees": phrases.degrees,
     "counted": counted,
     "listing": listing,
-    "few": wording.few,
-    "singular": wording.singular,
-    "symbol": wording.symbol,
+    "few": phrases.few,
+    "singular": phrases.singular,
+    "symbol": phrases.symbol,
     "rows": rows_named,
     "pick": _picked,
     "entries": lambda items, key: [item[key] for item in items],

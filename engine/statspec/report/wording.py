@@ -1,75 +1,23 @@
-"""What the report calls things: the spec's labels and units, in the forms that sentences need."""
+"""What the report calls the parts of a model: its response, terms, coefficients and tests."""
 
-import math
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 
 import numpy as np
 
-from statspec.formula import Coefficient, Part, Term, Variable, model_column
-from statspec.inference import ChiSquaredTest, FTest, Interval
-from statspec.problems import InputError, listing, rows_named
+from statspec.formula import Coefficient, Part, Term, Variable
+from statspec.inference import Interval
+from statspec.problems import listing, rows_named
 from statspec.report import numbers
-from statspec.spec import VariableSpec, datasets
-from statspec.workflow.column_summary import Counts
-from statspec.workflow.context import Context
+from statspec.report.column_words import ColumnWords
+from statspec.report.phrases import singular
 from statspec.workflow.doubts import CLEAREST
 from statspec.workflow.followers import sources
 from statspec.workflow.interpretation.meaning import is_indicator, name_of, roots_of
-from statspec.workflow.labels import level_key
-from statspec.workflow.model import Model
 from statspec.workflow.steps.predict import PredictionResult
 from statspec.workflow.steps.tests import TestResult
-from statspec.workflow.verdict import Test
 
-MOST_NAMED, MOST_ROWS = 5, 8
-
-_PERCENT = {"%", "percent", "per cent", "percentage", "percentage points", "pct"}
-_IRREGULAR = {"feet": "foot", "people": "person", "children": "child", "calories": "calorie", "lbs": "lb"}
-_OF_A_MODEL = {
-    "fitted": "fitted value",
-    "residuals": "residual",
-    "resid": "residual",
-    "rstandard": "standardized residual",
-    "rstudent": "studentized residual",
-    "hatvalues": "leverage",
-    "cooks.distance": "Cook's distance",
-}
-_MULTIPLE = re.compile(r"(hundred|thousand|million|billion)s of (.+)")
-_PLURAL = re.compile(r"\b(?:feet|people|children|lbs|[a-zà-ÿ]{2,}[a-hj-rtv-zà-ÿ]s)\b")
-
-
-def singular(unit: str) -> str:
-    """One of a unit given in the plural: "months" is "month", and "miles per hour" is "mile per hour"."""
-    if multiple := _MULTIPLE.fullmatch(unit):
-        return f"{multiple[1]} {multiple[2]}"
-    head, *rest = re.split(r"( per |/| of )", unit, maxsplit=1)
-
-    def one(plural: re.Match[str]) -> str:
-        return _IRREGULAR.get(plural[0]) or re.sub(r"(?<=ch|sh|ss)es$|s$", "", re.sub("ies$", "y", plural[0]))
-
-    return "".join([_PLURAL.sub(one, head, count=1), *rest])
-
-
-def symbol(test: Test) -> str:
-    if isinstance(test, FTest):
-        return "F"
-    return "χ²" if isinstance(test, ChiSquaredTest) else "z" if math.isinf(test.df) else "t"
-
-
-def degrees(test: Test) -> str:
-    """Its degrees of freedom; nothing for a z test."""
-    counts = (test.df1, test.df2) if isinstance(test, FTest) else () if math.isinf(test.df) else (test.df,)
-    return " and ".join(numbers.fixed(df, 0 if df >= 100 or df % 1 == 0 else 1) for df in counts)
-
-
-def few(names: Iterable[str], rest: str, last: str = "and") -> str:
-    """A list in prose that stays short: "a, b, c, d and 12 other predictors"."""
-    names = list(dict.fromkeys(names))
-    if len(names) > MOST_NAMED:
-        names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1:,} other {rest}"]
-    return listing(names, last)
+MOST_ROWS = 8
 
 
 def _short(value: str) -> str:
@@ -77,72 +25,7 @@ def _short(value: str) -> str:
     return numbers.number(float(value), 6) if re.fullmatch(r"-?\d+\.\d{8,}", value) else value
 
 
-class Words:
-    def __init__(self, context: Context) -> None:
-        self._context, self._digits = context, context.spec.report.digits
-        self.observations = context.spec.observations or "observations"
-        self._described: dict[str, VariableSpec] = {}
-        for name, variable in datasets.variables_of(context.spec).items():
-            with suppress(InputError):
-                self._described[context.data.resolve(name)] = variable
-
-    @property
-    def model(self) -> Model:
-        model = self._context.about
-        assert model, "this step has no model"
-        return model
-
-    def label(self, name: str) -> str:
-        return (name in self._described and self._described[name].label) or name
-
-    def expression(self, text: str) -> str:
-        """A column, or a function of one, by its label."""
-        if (
-            self.label(text) == text
-            and text in self._context.data.from_models
-            and (parts := model_column(text))
-        ):
-            is_own = [model.name for model in self._context.models] == [parts[1]]
-            return _OF_A_MODEL[parts[0]] + ("" if is_own else f" of model {parts[1]}")
-        call = re.fullmatch(r"([\w.]+)\(`?([^()`]+)`?\)", text)
-        return f"{call[1]}({self.label(call[2])})" if call and self.label(text) == text else self.label(text)
-
-    def unit(self, name: str) -> str:
-        return (name in self._described and self._described[name].unit) or ""
-
-    def axis(self, name: str) -> str:
-        return f"{self.label(name)} ({unit})" if (unit := self.unit(name)) else self.label(name)
-
-    def has_label(self, name: str, level: str | float) -> bool:
-        return level_key(level) in self._labels(name)
-
-    def level(self, name: str, level: str) -> str:
-        return self._labels(name).get(level_key(level), level)
-
-    def setting(self, name: str, value: float | str) -> str:
-        """A value as it follows its variable's name. A label is a plural, so here it only explains a code."""
-        if not self.has_label(name, value):
-            return self.amount(name, value)
-        own = value if isinstance(value, str) else numbers.datum(value)
-        return own if any(map(str.isalpha, own)) else f"{own} ({self.amount(name, value)})"
-
-    def _labels(self, name: str) -> dict[str, str]:
-        labels = self._described[name].labels if name in self._described else {}
-        return {level_key(level): label for level, label in labels.items()}
-
-    def amount(self, name: str, value: float | str) -> str:
-        """A level, a date, or a number with its unit."""
-        if isinstance(value, str) or self.has_label(name, value):
-            return self.level(name, str(value))
-        if self._is_date(name):
-            return self.value(True, value)
-        unit = singular(self.unit(name)) if value == 1 else self.unit(name)
-        return f"{numbers.datum(value)} {unit}".strip()
-
-    def _is_date(self, name: str) -> bool:
-        column = self.model.data.columns.get(name)
-        return column is not None and column.dtype.kind == "M"
-
+class Words(ColumnWords):
     def mean(self, value: float) -> str:
         """On the response's scale. A chance is never written as certain."""
         return self._near_bound(value) or numbers.number(value, self._digits)
@@ -255,10 +138,6 @@ class Words:
         """The unit of a change in the variable, in the plural."""
         return "days" if variable.is_date else self.unit_of_change(self.name(variable))
 
-    def unit_of_change(self, name: str) -> str:
-        unit = "days" if self._is_date(name) else self.unit(name)
-        return "percentage points" if unit.casefold() in _PERCENT else unit
-
     def is_indicator(self, variable: Variable) -> bool:
         return is_indicator(variable)
 
@@ -309,12 +188,6 @@ class Words:
         is_named = self.label(name) != name and event.casefold() in ("1", "true", "yes")
         return f"of {self.label(name)}" if is_named else f"that {self.event}"
 
-    @staticmethod
-    def value(is_date: bool, value: float) -> str:
-        if is_date and math.isfinite(value):
-            return str(np.datetime64(round(value), "D"))
-        return numbers.datum(value)
-
     def origin(self, variable: Variable) -> str:
         """The file's columns that a variable comes from."""
         return listing(
@@ -335,9 +208,3 @@ class Words:
             for name, text in row.given.items()
         )
         return listing(values, most=12) or "no predictor"
-
-    def tally(self, name: str, found: Counts) -> str:
-        levels = listing(
-            (f"{self.level(name, level)}: {count:,}" for level, count in found.counts.items()), most=12
-        )
-        return f"{levels}; {found.missing:,} missing" if found.missing else levels

@@ -24,7 +24,8 @@ from statspec.workflow import weighting
 from statspec.workflow.draws import draws_of
 from statspec.workflow.kinds import kind_of
 from statspec.workflow.kinds.absorbed import AbsorbedDesign
-from statspec.workflow.kinds.kind import Candidates, Kind
+from statspec.workflow.kinds.candidates import Candidates
+from statspec.workflow.kinds.kind import Kind
 from statspec.workflow.methods import series_methods
 from statspec.workflow.model import Model, Selection
 from statspec.workflow.row_structure import codes_among, group_codes, lone_rows, order_in_time, row_times
@@ -159,7 +160,7 @@ def _selected(
         return kind.design(parse_formula(formula_text(whole, terms)), data, keep)
 
     with _explaining(kind, whole, data):
-        selection = select(kind, spec, key, Candidates(whole, weights, design_of))
+        selection = select(kind, spec, key, Candidates(whole, weights, design_of, kind.other_parameters))
     chosen = kind.design(parse_formula(selection.formula), data, keep)
     _check_rows(kind, chosen)
     return selection, replace(chosen, missing=whole.missing, notices=whole.notices)

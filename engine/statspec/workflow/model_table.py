@@ -9,8 +9,8 @@ from statspec.problems import InputError, Problem
 from statspec.spec import CompareOptions
 from statspec.workflow.context import Task, indices_of
 from statspec.workflow.effect_scale import moved
+from statspec.workflow.judging import judge_coefficients
 from statspec.workflow.model import Model
-from statspec.workflow.verdict import judge_coefficients
 
 
 @dataclass(frozen=True)

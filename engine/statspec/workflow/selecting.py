@@ -10,7 +10,8 @@ from statspec.problems import InputError, Key, Problem, Problems
 from statspec.selection import Candidate, Search
 from statspec.spec import ModelSpec, SelectSpec
 from statspec.workflow.context import term_of
-from statspec.workflow.kinds.kind import Candidates, Kind
+from statspec.workflow.kinds.candidates import Candidates
+from statspec.workflow.kinds.kind import Kind
 from statspec.workflow.model import Selection
 
 

@@ -7,7 +7,7 @@ from statspec.inference import Alternative, Estimate
 from statspec.report import numbers
 from statspec.report.charts.panel import Panel, bin_edges, histogram, panel, size_for
 from statspec.report.figures.plot import Axis, Band, Layer, Line, Rule, Size
-from statspec.report.wording import symbol
+from statspec.report.phrases import symbol
 from statspec.resampling import NullTest
 from statspec.workflow.context import MOST_PANELS
 from statspec.workflow.steps.bootstrap import BootstrapResult

@@ -12,7 +12,8 @@ from statspec.workflow.context import Task
 from statspec.workflow.followers import sources
 from statspec.workflow.interpretation.grid import column_at, rows_with_followers
 from statspec.workflow.interpretation.predictors import Predictor
-from statspec.workflow.verdict import Verdict, judge_contrast, judge_gradients
+from statspec.workflow.judging import judge_contrast, judge_gradients
+from statspec.workflow.verdict import Verdict
 
 STEP = 1e-5  # of the predictor's spread, or of its value where that is nearer 0
 

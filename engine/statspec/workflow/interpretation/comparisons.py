@@ -15,8 +15,9 @@ from statspec.workflow.interpretation.grid import design_rows
 from statspec.workflow.interpretation.in_context import InContext, Quantity, in_context
 from statspec.workflow.interpretation.meaning import LOG_STEP, TINY_WHEN_ROUNDED, readable_step
 from statspec.workflow.interpretation.predictors import Predictor
+from statspec.workflow.judging import judge_contrast, judge_contrasts
 from statspec.workflow.storage import UNSTORED
-from statspec.workflow.verdict import Verdict, judge_contrast, judge_contrasts
+from statspec.workflow.verdict import Verdict
 
 Form = Literal["slope", "groups", "curve"]
 

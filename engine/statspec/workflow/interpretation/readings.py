@@ -10,9 +10,9 @@ from statspec.inference import Interval
 from statspec.workflow.context import MOST_WORKED, Task
 from statspec.workflow.interpretation.in_context import InContext, given_in_context, in_context
 from statspec.workflow.interpretation.meaning import Meaning, Setting, meaning_of, step_of
+from statspec.workflow.judging import judge_contrast
 from statspec.workflow.model import Model
 from statspec.workflow.storage import UNSTORED
-from statspec.workflow.verdict import judge_contrast
 
 
 @dataclass(frozen=True)

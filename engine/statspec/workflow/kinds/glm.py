@@ -12,7 +12,8 @@ from statspec.models.fit import or_constant
 from statspec.selection import Columns, Criterion, Submodel
 from statspec.workflow.effect_scale import EffectScale
 from statspec.workflow.interpretation.meaning import name_of
-from statspec.workflow.kinds.kind import Candidates, Kind, slopes_test
+from statspec.workflow.kinds.candidates import Candidates
+from statspec.workflow.kinds.kind import Kind, slopes_test
 from statspec.workflow.methods import Tests
 from statspec.workflow.model import Model
 
@@ -30,7 +31,7 @@ class Glm(Kind):
             design.matrix(), design.y, columns, self.family, most_columns=most, **options
         )
         saturated = self.family.distribution.log_likelihood(design.y, weights, 0.0, design.frequency)
-        return first, self.criterion(candidates, by, saturated)
+        return first, candidates.criterion(by, lambda deviance: saturated - deviance / 2)
 
     def tests(self, fit: Fit) -> Tests:
         ratio = LikelihoodRatio(fit)

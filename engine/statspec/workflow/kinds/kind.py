@@ -6,13 +6,13 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
-from statspec import diagnostics, inference, limits, resampling, selection
+from statspec import diagnostics, inference, limits, resampling
 from statspec.arrays import Flags, Floats, Integers
 from statspec.data import Dataset
 from statspec.diagnostics import Curvature, deletion
 from statspec.formula import Design, Encoded, Formula, Term, build_design
 from statspec.inference import FitSummary, JointTest, LoneEstimate, Prediction, Predictions, Restriction, Wald
-from statspec.models import Family, Fit, Fitted, NotConverged, Separated, fit_model
+from statspec.models import Family, Fit, Fitted, Separated, fit_model
 from statspec.problems import InputError, Key, Problem
 from statspec.resampling import Bootstrap, Draws, NullTest, Predictor
 from statspec.selection import Columns, Criterion, Submodel
@@ -20,6 +20,7 @@ from statspec.spec import BootstrapOptions, ModelSpec, PermutationOptions
 from statspec.workflow.context import Task
 from statspec.workflow.doubts import Doubt
 from statspec.workflow.effect_scale import EffectScale
+from statspec.workflow.kinds.candidates import Candidates
 from statspec.workflow.methods import Methods, RobustErrors, Tests, choose_methods
 from statspec.workflow.model import Model, OriginalFit
 from statspec.workflow.plotted import Trend
@@ -41,18 +42,6 @@ class OwnStep(NamedTuple):
 
     run: Callable[[Task, Any], Any]
     doubts: Callable[[Task, Any], Iterable[Doubt]] = lambda task, result: ()
-
-
-class Candidates(NamedTuple):
-    """The models that `select` chooses among."""
-
-    design: Design  # with every term
-    weights: Floats | None
-    design_of: Callable[[Sequence[Term]], Design]  # on the same rows
-
-
-class _Likelihood(NamedTuple):
-    deviance: float  # −2 × the log-likelihood
 
 
 class LikelihoodScores(NamedTuple):
@@ -83,9 +72,7 @@ class Kind(ABC):
     criteria: ClassVar[tuple[str, ...]] = ("aic", "bic")  # that `select` can go by
     most_subset_terms: ClassVar[int] = limits.REFITTED_SUBSET_TERMS
     other_parameters: ClassVar[int] = 0  # that AIC counts beside the coefficients
-    left_out: ClassVar[
-        Mapping[str, str]
-    ] = {}  # the steps that cannot apply, each with a clause that says why
+    left_out: ClassVar[Mapping[str, str]] = {}  # the steps that cannot apply, each with a clause on why
 
     def unsuitable_options(self, spec: ModelSpec, key: Key) -> Iterable[Problem]:
         return ()
@@ -103,23 +90,9 @@ class Kind(ABC):
         return None
 
     def submodel(self, candidates: Candidates, columns: Columns, by: str) -> tuple[Submodel, Criterion]:
-        """The fit on these columns, from which `select` moves, and what it minimizes. This one refits."""
-        whole = candidates.design
-
-        def refit(chosen: Columns, neighbour: object = None) -> _Likelihood:
-            if not 0 < len(chosen) < whole.n:
-                raise NotConverged
-            design = candidates.design_of([term for term in whole.terms if term.indices[0] in chosen])
-            fit = self.fit(design, candidates.weights)
-            return _Likelihood(fit.aic - 2 * (fit.p + self.other_parameters))
-
-        first = selection.Refitted(refit, frozenset(columns), refit(columns))
-        return first, self.criterion(candidates, by, 0.0)
-
-    def criterion(self, candidates: Candidates, by: str, saturated: float) -> Criterion:
-        """AIC or BIC, where the log-likelihood is `saturated` less half the deviance."""
-        return selection.information_criterion(
-            lambda deviance: saturated - deviance / 2, by, candidates.design.n, self.other_parameters
+        """The fit on these columns, from which `select` moves, and what it minimizes."""
+        return candidates.refitted(self.fit, columns), candidates.criterion(
+            by, lambda deviance: -deviance / 2
         )
 
     def allow_dependence(self, fit: Any) -> None:  # noqa: B027

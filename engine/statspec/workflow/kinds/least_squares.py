@@ -18,7 +18,8 @@ from statspec.workflow.conditions.normal_errors import NormalErrors, normal_erro
 from statspec.workflow.context import Task
 from statspec.workflow.effect_scale import EffectScale, power
 from statspec.workflow.interpretation.meaning import is_indicator, name_of
-from statspec.workflow.kinds.kind import Candidates, Kind, slopes_test
+from statspec.workflow.kinds.candidates import Candidates
+from statspec.workflow.kinds.kind import Kind, slopes_test
 from statspec.workflow.methods import Tests
 from statspec.workflow.model import Model, OriginalFit
 from statspec.workflow.predicted import Predicted
@@ -49,9 +50,7 @@ class LeastSquares(Kind):
             total = frequencies.total((y - design.intercept * np.average(y, weights=prior)) ** 2, prior)
             return first, selection.adjusted_r_squared(total, n, design.intercept)
         at_one = self.family.distribution.log_likelihood(y, weights, 1.0, design.frequency)
-        return first, selection.information_criterion(
-            lambda deviance: at_one - n / 2 * math.log(deviance), by, n, self.other_parameters
-        )
+        return first, candidates.criterion(by, lambda deviance: at_one - n / 2 * math.log(deviance))
 
     def tests(self, fit: Fit) -> Tests:
         classical = Wald(Classical(fit))

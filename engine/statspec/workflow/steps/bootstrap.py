@@ -13,8 +13,9 @@ from statspec.workflow.context import Task, indices_of, worked
 from statspec.workflow.doubts import Doubt, LeftOut
 from statspec.workflow.draws import draws_for, past_limit, require_suitable
 from statspec.workflow.interpretation.readings import Reading, bootstrap_reading
+from statspec.workflow.judging import judge_coefficients
 from statspec.workflow.storage import INLINE, UNSTORED
-from statspec.workflow.verdict import judge_coefficients, trusted
+from statspec.workflow.verdict import trusted
 
 TOO_MANY_DISCARDED = 0.05
 TOO_NARROW = 0.9  # of the check's width

@@ -20,11 +20,12 @@ from statspec.workflow.doubts import Doubt
 from statspec.workflow.interpretation.in_context import Rescaled, as_ratio
 from statspec.workflow.interpretation.meaning import TINY_WHEN_ROUNDED, meaning_of, step_of
 from statspec.workflow.interpretation.readings import Reading, model_reading
+from statspec.workflow.judging import judge_every_coefficient
 from statspec.workflow.model import Model
 from statspec.workflow.model_fitting import fit_spec
 from statspec.workflow.named import focus_of, named_in_steps
 from statspec.workflow.storage import INLINE, UNSTORED
-from statspec.workflow.verdict import Conclusion, Verdict, judge_every_coefficient, trusted, unsettled
+from statspec.workflow.verdict import Conclusion, Verdict, trusted, unsettled
 
 CLEAREST = 2
 

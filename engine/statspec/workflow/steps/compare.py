@@ -15,21 +15,13 @@ from statspec.spec import CompareOptions, datasets
 from statspec.ties import dense_ranks
 from statspec.workflow.context import Context
 from statspec.workflow.doubts import Doubt, LeftOut
+from statspec.workflow.judging import Hypothesis, judge, judge_test, with_cluster_flips
 from statspec.workflow.model import Model
 from statspec.workflow.model_fitting import refit
 from statspec.workflow.model_table import ModelColumn, model_columns
 from statspec.workflow.side_by_side import SideBySide, side_by_side
 from statspec.workflow.storage import INLINE, UNSTORED
-from statspec.workflow.verdict import (
-    Hypothesis,
-    Test,
-    Verdict,
-    after_selection,
-    judge,
-    judge_test,
-    unsettled,
-    with_cluster_flips,
-)
+from statspec.workflow.verdict import Test, Verdict, after_selection, unsettled
 
 
 @dataclass(frozen=True)

@@ -16,11 +16,12 @@ from statspec.workflow.interpretation.comparisons import form_of
 from statspec.workflow.interpretation.grid import design_rows
 from statspec.workflow.interpretation.in_context import InContext, in_context
 from statspec.workflow.interpretation.meaning import columns_in
+from statspec.workflow.judging import judge_contrast
 from statspec.workflow.model import Model
 from statspec.workflow.storage import UNSTORED
 from statspec.workflow.typical import Column, column_of, new_rows
 from statspec.workflow.values import Values
-from statspec.workflow.verdict import Verdict, judge_contrast
+from statspec.workflow.verdict import Verdict
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,9 +15,10 @@ from statspec.workflow.interpretation import comparisons, curves
 from statspec.workflow.interpretation.comparisons import At, Comparison, Form
 from statspec.workflow.interpretation.curves import Shape
 from statspec.workflow.interpretation.predictors import Predictor, named, partners_of
+from statspec.workflow.judging import judge_every_coefficient, judge_variable
 from statspec.workflow.named import focus_of, named_in_steps
 from statspec.workflow.storage import UNSTORED
-from statspec.workflow.verdict import Test, Verdict, judge_every_coefficient, judge_variable, unsettled
+from statspec.workflow.verdict import Test, Verdict, unsettled
 
 MOST_READ = 5  # variables, unless the focus names more
 MOST_SPLIT = 6  # groups, within each of which an effect is given

@@ -9,9 +9,10 @@ from statspec.inference import FitSummary, Restriction
 from statspec.spec import FitOptions
 from statspec.workflow.context import Task
 from statspec.workflow.doubts import Doubt
+from statspec.workflow.judging import Hypothesis, judge, with_cluster_flips
 from statspec.workflow.model import OriginalFit
 from statspec.workflow.storage import INLINE, UNSTORED
-from statspec.workflow.verdict import Hypothesis, Test, Verdict, judge, unsettled, with_cluster_flips
+from statspec.workflow.verdict import Test, Verdict, unsettled
 
 
 @dataclass(frozen=True)

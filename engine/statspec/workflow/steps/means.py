@@ -20,11 +20,12 @@ from statspec.workflow.interpretation.comparisons import At
 from statspec.workflow.interpretation.grid import design_rows, offsets_at
 from statspec.workflow.interpretation.in_context import Rescaled
 from statspec.workflow.interpretation.predictors import Predictor, partners_of
+from statspec.workflow.judging import judge_contrasts
 from statspec.workflow.labels import level_key
 from statspec.workflow.named import predictors_named
 from statspec.workflow.storage import INLINE, UNSTORED
 from statspec.workflow.values import Values
-from statspec.workflow.verdict import Verdict, judge_contrasts, unsettled
+from statspec.workflow.verdict import Verdict, unsettled
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,10 @@ from statspec.workflow.context import Task, worked
 from statspec.workflow.doubts import Doubt, LeftOut
 from statspec.workflow.draws import draws_for, past_limit, require_suitable
 from statspec.workflow.interpretation.topics import Topic, outermost_terms, topic_of
+from statspec.workflow.judging import Hypothesis, judge
 from statspec.workflow.model import Model
 from statspec.workflow.storage import INLINE, UNSTORED
-from statspec.workflow.verdict import Conclusion, Hypothesis, Test, Verdict, conclusion_at, judge, unsettled
+from statspec.workflow.verdict import Conclusion, Test, Verdict, conclusion_at, unsettled
 
 SHUFFLES = ("shuffle", "shuffle-response")
 

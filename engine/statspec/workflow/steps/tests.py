@@ -14,19 +14,9 @@ from statspec.spec import TestSpec
 from statspec.workflow.context import Task, worked
 from statspec.workflow.doubts import Doubt
 from statspec.workflow.interpretation.topics import Topic, combination_topic, outermost_terms, topic_of
+from statspec.workflow.judging import Hypothesis, judge, judge_contrast, with_cluster_flips
 from statspec.workflow.storage import INLINE, UNSTORED
-from statspec.workflow.verdict import (
-    Hypothesis,
-    Test,
-    Verdict,
-    conclusion_at,
-    judge,
-    judge_contrast,
-    matching_level,
-    trusted,
-    unsettled,
-    with_cluster_flips,
-)
+from statspec.workflow.verdict import Test, Verdict, conclusion_at, matching_level, trusted, unsettled
 
 MANY_TESTS = 10
 

@@ -15,11 +15,12 @@ from statspec.ties import just_above
 from statspec.workflow.conditions.normal_errors import DOUBT, NormalErrors, normal_errors
 from statspec.workflow.context import MOST_PANELS, Task
 from statspec.workflow.doubts import Doubt
+from statspec.workflow.judging import judge_coefficients
 from statspec.workflow.kinds.mixed.groups import fit_of, groupings, varies_within
 from statspec.workflow.model import Model
 from statspec.workflow.plotted import Sample
 from statspec.workflow.storage import UNSTORED
-from statspec.workflow.verdict import is_notably_wider, judge_coefficients
+from statspec.workflow.verdict import is_notably_wider
 
 NOTABLE_SHIFT = 0.5  # in standard errors
 

@@ -10,10 +10,11 @@ from statspec.problems import InputError
 from statspec.spec import EffectOptions
 from statspec.workflow.context import Task
 from statspec.workflow.interpretation.predictors import Predictor
+from statspec.workflow.judging import judge_gradients
 from statspec.workflow.kinds.outcomes.averages import AverageChances
 from statspec.workflow.steps import effects
 from statspec.workflow.steps.effects import Effect, EffectsResult
-from statspec.workflow.verdict import Verdict, judge_gradients
+from statspec.workflow.verdict import Verdict
 
 ByOutcome = dict[str, Verdict[Estimate]]
 

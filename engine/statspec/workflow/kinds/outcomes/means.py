@@ -14,10 +14,11 @@ from statspec.spec import MeansSpec
 from statspec.workflow.context import Task
 from statspec.workflow.interpretation.comparisons import At
 from statspec.workflow.interpretation.grid import design_rows, offsets_at
+from statspec.workflow.judging import judge_gradients
 from statspec.workflow.kinds.outcomes.parts import Chance, as_chances, in_columns, outcome_fit
 from statspec.workflow.steps import means
 from statspec.workflow.steps.means import Means, MeansResult
-from statspec.workflow.verdict import Verdict, judge_gradients
+from statspec.workflow.verdict import Verdict
 
 
 @dataclass(frozen=True)
