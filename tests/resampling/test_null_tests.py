@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from statspec.models import Restriction
 from statspec.parallel import working_with
 from statspec.r_stream import RStream
-from statspec.resampling import Draws, Predictor, null_tests
+from statspec.resampling import Draws, ShuffledColumns, null_tests
 from tests.resampling.rates import rejection_rate
 from tests.resampling.samples import generated, with_intercept
 
@@ -89,7 +89,7 @@ def test_sign_flip_equals_its_definition(family, columns, count):
 def test_shuffles_equal_infers(from_r):
     x, z, y = (np.array(from_r["data"][name]) for name in "xzy")
     fit, draws = with_intercept(y, x, z, x * z).fit(), Draws(40, 12345, "r")
-    predictor = Predictor((1, 3), np.column_stack([x, x]), np.column_stack([np.ones(30), z]))
+    predictor = ShuffledColumns((1, 3), np.column_stack([x, x]), np.column_stack([np.ones(30), z]))
     assert_allclose(run(fit, [1], draws, "shuffle", predictors=[predictor]).null, from_r["shuffle"], 1e-10)
     null = np.array(from_r["shuffle_response"])
     tails = {

@@ -1,4 +1,4 @@
-"""Chances turned into yes or no. `events` holds the share of each row's `counts` that are events."""
+"""Chances turned into yes or no. `events` holds the share of each row's `frequency` that are events."""
 
 from dataclasses import dataclass
 
@@ -29,11 +29,11 @@ class Confusion:
         return self.true_positive + self.false_negative
 
 
-def confusion(events: Floats, chances: Floats, counts: Floats, threshold: float) -> Confusion:
+def confusion(events: Floats, chances: Floats, frequency: Floats, threshold: float) -> Confusion:
     """A chance at or above the threshold predicts the event, also if rounding left it just below."""
     predicted = chances >= threshold * (1 - TIE)
     true_positive, false_negative, false_positive, true_negative = (
-        round(float(counts[side] @ outcome[side]))
+        round(float(frequency[side] @ outcome[side]))
         for outcome in (events, 1 - events)
         for side in (predicted, ~predicted)
     )

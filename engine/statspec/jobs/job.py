@@ -16,8 +16,8 @@ from statspec.jobs.failures import BuildError, explained
 from statspec.jobs.output import Output
 from statspec.problems import Notice, Problem
 from statspec.report import markdown
+from statspec.report.latex_check import check_mathematics
 from statspec.report.notices import notices_of
-from statspec.report.prose import check_mathematics
 from statspec.report.render import render
 from statspec.report.synopsis import Synopsis
 from statspec.report.terminal import coefficient_summary

@@ -11,7 +11,7 @@ from statspec.arrays import Floats, Integers
 from statspec.models import Fit, Restriction
 from statspec.resampling import null_residuals
 from statspec.resampling.null_residuals import redrawn_residuals
-from statspec.resampling.shuffles import Predictor, shuffled_predictor, shuffled_response
+from statspec.resampling.shuffles import ShuffledColumns, shuffled_predictor, shuffled_response
 from statspec.resampling.sign_flip import sign_flip
 from statspec.resampling.sizes import block_size, orders_block_size
 from statspec.resampling.statistic import Statistic
@@ -90,7 +90,7 @@ class NullMethod:
     name: str
     block_size: int
     scheme: Permuting | Exchanging | Flipping
-    statistic: Callable[[Restriction, Predictor | None], Statistic]
+    statistic: Callable[[Restriction, ShuffledColumns | None], Statistic]
 
 
 def draws_by_row(fit: Fit, asked: TestMethod) -> bool:

@@ -13,7 +13,7 @@ from statspec.resampling.statistic import ZERO_VARIANCE, Statistic, tested_direc
 
 
 @dataclass(frozen=True, eq=False)
-class Predictor:
+class ShuffledColumns:
     """The design columns that change when a predictor is shuffled.
 
     Each is a column of `own`, which moves, times one of `partners`, which stays: 1, or the other variables
@@ -24,14 +24,16 @@ class Predictor:
     own: Floats
     partners: Floats | float = 1.0
 
-    def taken(self, rows: Integers) -> "Predictor":
-        return Predictor(self.columns, self.own[rows], np.broadcast_to(self.partners, self.own.shape)[rows])
+    def taken(self, rows: Integers) -> "ShuffledColumns":
+        return ShuffledColumns(
+            self.columns, self.own[rows], np.broadcast_to(self.partners, self.own.shape)[rows]
+        )
 
 
-def shuffled_predictor(fit: Fit, restriction: Restriction, predictor: Predictor | None) -> Statistic:
+def shuffled_predictor(fit: Fit, restriction: Restriction, predictor: ShuffledColumns | None) -> Statistic:
     """The restriction sets coefficients to zero. Without a `predictor`, just their columns move."""
     tested = restriction.matrix.argmax(axis=1).tolist()
-    predictor = predictor or Predictor(tuple(tested), fit.q @ fit.r[:, tested] / fit.row_scale[:, None])
+    predictor = predictor or ShuffledColumns(tuple(tested), fit.q @ fit.r[:, tested] / fit.row_scale[:, None])
     tested_last = np.argsort(np.isin(predictor.columns, tested), kind="stable")
     own = predictor.own.T[tested_last]
     partners = (np.broadcast_to(predictor.partners, predictor.own.shape).T * fit.row_scale)[tested_last, None]

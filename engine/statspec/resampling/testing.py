@@ -12,7 +12,7 @@ from statspec.inference import Alternative
 from statspec.models import Covariance, Fit, Fitted, NotConverged, Restriction, Sandwich
 from statspec.resampling.null_methods import NullMethod, RowUnderDraws, TestMethod, draws_by_row, null_method
 from statspec.resampling.repetition import repeated
-from statspec.resampling.shuffles import Predictor
+from statspec.resampling.shuffles import ShuffledColumns
 from statspec.resampling.statistic import Statistic, StatisticName
 from statspec.resampling.streams import Block, Draws
 from statspec.resampling.units import units_of
@@ -49,7 +49,7 @@ def null_tests(
     alternative: Alternative = "two-sided",
     clusters: Integers | None = None,
     *,
-    predictors: Sequence[Predictor | None] | None = None,
+    predictors: Sequence[ShuffledColumns | None] | None = None,
 ) -> list[NullTest | None]:
     """Test each restriction on the same draws. A shuffle needs least squares and no clusters.
 
@@ -75,7 +75,7 @@ def null_tests_by(
     draws: Draws,
     alternative: Alternative,
     robust: Covariance | None = None,
-    predictors: Sequence[Predictor | None] | None = None,
+    predictors: Sequence[ShuffledColumns | None] | None = None,
 ) -> list[NullTest | None]:
     """For a fit of any kind. A restriction must be estimable under `robust`."""
     results: list[NullTest | None] = [None] * len(restrictions)

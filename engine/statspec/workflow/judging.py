@@ -88,7 +88,9 @@ def judge_coefficients(task: Task, indices: Sequence[int], featured: bool = True
     fit, known = task.model.fit, task.model.verdicts.setdefault((task.levels, task.alpha), {})
     new = [index for index in dict.fromkeys(indices) if index not in known]
     for refits in True, False:
-        if some := [index for index in new if (featured or index not in task.model.skimmed) == refits]:
+        if some := [
+            index for index in new if (featured or index not in task.model.controls_without_refits) == refits
+        ]:
             verdicts = judge_contrasts(
                 task, Restriction.on(some, fit.p).matrix, featured=featured, refits=refits
             )
@@ -142,7 +144,7 @@ def judge_test(task: Task, test: Test) -> Verdict[Test]:
 def judge_every_coefficient(task: Task, featured: Sequence[int]) -> list[Verdict[Estimate]]:
     """Where the full check is too dear for all, the featured ones get it, and a few beside controls."""
     check, everything = task.model.methods.check, range(task.model.fit.p)
-    if task.model.skimmed or (check and not check.method.affords(len(everything))):
+    if task.model.controls_without_refits or (check and not check.method.affords(len(everything))):
         controls = task.model.controls
         listed = [index for index in task.model.fit.slopes if index not in controls]
         are_few = controls and _role(check) == "alone" and len(listed) <= MOST_BESIDE_CONTROLS

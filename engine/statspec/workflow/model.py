@@ -191,7 +191,7 @@ class Model:
         return dummies if MOST_DUMMIES <= len(dummies) < len(self.fit.slopes) else set()
 
     @cached_property
-    def skimmed(self) -> set[int]:
+    def controls_without_refits(self) -> set[int]:
         """The controls of a large model, which get nothing that takes a further fit."""
         return set() if self.methods.affords_refits(len(self.controls)) else self.controls
 

@@ -49,7 +49,7 @@ def fit_spec(
             Scope(data).check_names(formula)
             Scope(data).operand(counts).numbers()
     with problems.at():
-        spec, data = weighting.counted(
+        spec, data = weighting.read_frequency(
             whole, key, spec, data, kind.weights_are_frequencies or bool(formula.trials)
         )
     unfit: dict[str, Flags] = {}

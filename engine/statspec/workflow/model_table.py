@@ -35,7 +35,7 @@ class ModelColumn:
         return self.task.model
 
 
-def model_columns(tasks: Sequence[Task], options: CompareOptions) -> list[ModelColumn]:
+def table_columns(tasks: Sequence[Task], options: CompareOptions) -> list[ModelColumn]:
     if options.ratios and not any(task.model.scale.base for task in tasks):
         message = '"ratios" needs a model of odds, of counts or of a logged response. Remove it.'
         raise InputError(Problem(message, (*tasks[0].key, "compare", "ratios")))

@@ -22,7 +22,7 @@ class Predicted:
     """
 
     rows: Integers  # their numbers
-    counts: Floats  # of the observations that each stands for
+    frequency: Floats  # the observations that each stands for
     observed: Floats
     expected: Floats
     deviances: Floats | None = None
@@ -40,7 +40,7 @@ class Predicted:
         if frequency is None:
             return self
         deviances = None if self.deviances is None else self.deviances * frequency
-        return replace(self, counts=self.counts * frequency, deviances=deviances)
+        return replace(self, frequency=self.frequency * frequency, deviances=deviances)
 
     def unlogged(self) -> "Predicted":
         if self.original is None:
@@ -76,11 +76,13 @@ def scores_of(found: Predicted) -> Scores | None:
         return None
     if found.expected.ndim > 1:
         return _scores_of_chances(found)
-    pair = found.observed, found.expected, found.counts
+    pair = found.observed, found.expected, found.frequency
     errors, original = validation.errors(*pair), found.original is not None and scores_of(found.unlogged())
     deviance = None if found.deviances is None else float(found.deviances.sum())
     is_binary = found.log_odds is not None
-    within = float(np.average(found.observed * (1 - found.observed), weights=found.counts))  # a row's trials
+    within = float(
+        np.average(found.observed * (1 - found.observed), weights=found.frequency)
+    )  # a row's trials
     return Scores(
         errors=errors,
         r_squared=validation.r_squared(*pair) if deviance is None else None,
@@ -96,12 +98,15 @@ def _scores_of_chances(found: Predicted) -> Scores:
     """A row's error is the distance from its chances to its outcome, so that the mean square is Brier's."""
     assert found.deviances is not None
     distances = np.linalg.norm(found.observed - found.expected, axis=1)
-    errors, deviance = validation.errors(distances, 0 * distances, found.counts), float(found.deviances.sum())
+    errors, deviance = (
+        validation.errors(distances, 0 * distances, found.frequency),
+        float(found.deviances.sum()),
+    )
     right = found.observed[np.arange(len(distances)), likeliest(found.expected)]
-    accuracy = float(np.average(right, weights=found.counts))
+    accuracy = float(np.average(right, weights=found.frequency))
     return Scores(errors, None, deviance, deviance / errors.n, errors.rmse**2, None, None, accuracy)
 
 
 def roc_of(found: Predicted) -> diagnostics.Roc:
     assert found.log_odds is not None
-    return diagnostics.roc(found.observed, found.log_odds, found.counts)
+    return diagnostics.roc(found.observed, found.log_odds, found.frequency)

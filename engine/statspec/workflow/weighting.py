@@ -25,7 +25,7 @@ def positive_weights(text: str, weights: Floats, data: Dataset, rows: Integers) 
     return weights[rows]
 
 
-def counted(
+def read_frequency(
     whole: Spec, key: Key, written: ModelSpec, data: Dataset, whole_weights: bool
 ) -> tuple[ModelSpec, Dataset]:
     """The spec and the data with their frequency, which `whole_weights` may give."""

@@ -8,12 +8,12 @@ from statspec.report import numbers
 from statspec.report.table_layout import Numeric
 from statspec.report.wording import Words
 from statspec.workflow.model_table import Entry, ModelColumn
-from statspec.workflow.sample import Described, Sample
+from statspec.workflow.sample_table import Described, SampleTable
 
 Columns = list[tuple[str, Sequence[str]]]
 
 
-def sample(words: Words, found: Sample, digits: int) -> Columns:
+def sample(words: Words, found: SampleTable, digits: int) -> Columns:
     headers = ["All"]
     if by := found.by:
         headers += [

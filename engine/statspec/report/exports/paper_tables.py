@@ -10,8 +10,8 @@ from statspec.spec import CompareOptions
 from statspec.workflow import Results
 from statspec.workflow.analysis import one_blas_thread
 from statspec.workflow.context import Context
-from statspec.workflow.model_table import ModelColumn, model_columns
-from statspec.workflow.sample import Sample
+from statspec.workflow.model_table import ModelColumn, table_columns
+from statspec.workflow.sample_table import SampleTable
 
 WIDTH = 68  # in digits, what a page has room for beside the labels
 GAP, WRAPPED = 3, 12
@@ -36,12 +36,12 @@ def paper_tables(results: Results) -> list[Table]:
     if results.models and not compared:
         options = CompareOptions()
         with one_blas_thread():
-            columns = model_columns([top.on(model) for model in results.models.values()], options)
+            columns = table_columns([top.on(model) for model in results.models.values()], options)
         tables += _models(results, top, columns, options)
     return tables
 
 
-def _sample(sample: Sample) -> Iterator[Table]:
+def _sample(sample: SampleTable) -> Iterator[Table]:
     seen = variables_for(sample.context, built_in(), [])
     caption = plain_text(seen["say"].sample_caption(sample))
     return _in_parts(caption, cells.sample(seen["words"], sample, seen["digits"]))

@@ -16,7 +16,7 @@ from statspec.models import Fit, Jackknife, Separated
 from statspec.models.binomial import BINOMIAL, by_trial
 from statspec.models.separated_fit import SeparatedFit
 from statspec.problems import InputError
-from statspec.resampling import Bootstrap, Draws, NullTest, Predictor
+from statspec.resampling import Bootstrap, Draws, NullTest, ShuffledColumns
 from statspec.spec import BootstrapOptions, ModelSpec, PermutationOptions
 from statspec.workflow.conditions.grouped import GroupedResiduals
 from statspec.workflow.context import Task
@@ -121,7 +121,7 @@ class Binomial(Logistic):
         restrictions: Sequence[Restriction],
         draws: Draws,
         options: PermutationOptions,
-        moved: Sequence[Predictor | None] | None,
+        moved: Sequence[ShuffledColumns | None] | None,
     ) -> list[NullTest | None]:
         if not model.methods.trusts_variance:
             return super().null_tests(model, restrictions, draws, options, moved)

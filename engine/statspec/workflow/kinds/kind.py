@@ -14,7 +14,7 @@ from statspec.formula import Design, Encoded, Formula, Term, build_design
 from statspec.inference import FitSummary, JointTest, LoneEstimate, Prediction, Predictions, Restriction, Wald
 from statspec.models import Family, Fit, Fitted, Separated, fit_model
 from statspec.problems import InputError, Key, Problem
-from statspec.resampling import Bootstrap, Draws, NullTest, Predictor
+from statspec.resampling import Bootstrap, Draws, NullTest, ShuffledColumns
 from statspec.selection import Columns, Criterion, Submodel
 from statspec.spec import BootstrapOptions, ModelSpec, PermutationOptions
 from statspec.workflow.context import Task
@@ -194,7 +194,7 @@ class Kind(ABC):
         restrictions: Sequence[Restriction],
         draws: Draws,
         options: PermutationOptions,
-        moved: Sequence[Predictor | None] | None,
+        moved: Sequence[ShuffledColumns | None] | None,
     ) -> list[NullTest | None]:
         return resampling.null_tests(
             model.qr,
@@ -214,11 +214,11 @@ class Kind(ABC):
             observed, eta = new.values[model.design.response], new.linear_predictor(fit.coef)
         # Weights that multiply the likelihood are counts, if they are whole.
         are_counts = not (self.weights_are_variances or fit.weights is None or np.any(fit.weights % 1))
-        counts = weights if are_counts else np.ones(len(rows))
+        frequency = weights if are_counts else np.ones(len(rows))
         with np.errstate(invalid="ignore"):  # a new count may be negative
             deviances = None if fit.family.is_linear else weights * fit.family.unit_deviance(observed, eta)
         log_odds = eta if model.design.event else None
-        return Predicted(rows, counts, observed, fit.family.mean(eta), deviances, log_odds)
+        return Predicted(rows, frequency, observed, fit.family.mean(eta), deviances, log_odds)
 
     def predictions(self, task: Task, new: Encoded, part: slice, weights: Floats | None) -> Predictions:
         model, (X, offset) = task.model, new.matrix(part)

@@ -15,7 +15,7 @@ from statspec.workflow.followers import sources as free_columns
 from statspec.workflow.interpretation.grid import rows_with_followers
 from statspec.workflow.interpretation.meaning import name_of, roots_of
 from statspec.workflow.model import Model
-from statspec.workflow.plots.reading import Source
+from statspec.workflow.plots.reading import Evaluated
 from statspec.workflow.plots.view import GRID_POINTS, Curve, View, spread_rows
 from statspec.workflow.typical import column_of, new_rows
 from statspec.workflow.values import Values, modelled_values
@@ -30,7 +30,7 @@ class Held:
 
 
 def fitted_lines(
-    task: Task, view: View, rows: Integers, sources: dict[str, Source], band: str
+    task: Task, view: View, rows: Integers, sources: dict[str, Evaluated], band: str
 ) -> tuple[list[Curve], Held]:
     """`rows` are the positions of the view's rows in the fit. Each line spans only its own rows."""
     model, x = task.model, sources["x"]
@@ -77,7 +77,7 @@ def _check_response(model: Model, y: Values) -> None:
         )
 
 
-def _predictors_in(model: Model, source: Source) -> list[str]:
+def _predictors_in(model: Model, source: Evaluated) -> list[str]:
     """The model's free columns that this expression reads, directly or through what `derive` made."""
     read = free_columns(model.followers, source.columns)
     free = (name for name in model.design.columns if name not in model.followers)
@@ -85,7 +85,7 @@ def _predictors_in(model: Model, source: Source) -> list[str]:
     return [name for name in free if name in read or roots_of(model, [name]) in derived]
 
 
-def _moving(model: Model, x: Source) -> list[str]:
+def _moving(model: Model, x: Evaluated) -> list[str]:
     moving, design, name = _predictors_in(model, x), model.design, x.values.name
     if any(column in model.followers for column in x.columns):
         raise InputError(f'{name} is made from {listing(moving)}, so "line: fit" needs that as "x".')
@@ -118,7 +118,7 @@ def _is_continuous(model: Model, x: Values, name: str) -> bool:
     return not any(each.levels for each in model.design.variables if name in each.columns)
 
 
-def _evenly_spaced(model: Model, new: Dataset, x: Source, is_log: bool) -> tuple[Dataset, Floats]:
+def _evenly_spaced(model: Model, new: Dataset, x: Evaluated, is_log: bool) -> tuple[Dataset, Floats]:
     """The rows' own values too, which are dense where a transformed axis needs it."""
     (name,) = x.columns
     own = new.column(name).to_numpy()

@@ -15,7 +15,7 @@ from statspec.workflow.values import Values
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class Evaluated:
     """An expression, with its value in each row of the data."""
 
     expression: Expression
@@ -24,7 +24,7 @@ class Source:
     values: Values
 
     @classmethod
-    def read(cls, text: str, data: Dataset, rows: Integers | None = None) -> "Source":
+    def read(cls, text: str, data: Dataset, rows: Integers | None = None) -> "Evaluated":
         """As in a formula, the expression sees all the data, and `rows` are chosen afterwards."""
         expression, scope = parse_expression(text), Scope(data)
         tree, series = expression.tree, evaluate(expression, data, scope.memory)

@@ -39,7 +39,7 @@ def run(task: Task, options: ClassifyOptions) -> ClassifyResult | None:
     found = predicting.to_classify(model)
     thresholds = dict.fromkeys(options.threshold)
     tables = [
-        diagnostics.confusion(found.observed, found.expected, found.counts, each) for each in thresholds
+        diagnostics.confusion(found.observed, found.expected, found.frequency, each) for each in thresholds
     ]
     roc, events, n = roc_of(found), tables[0].events, tables[0].n
     rows: Literal["test", "fitted"] = "test" if model.data.split else "fitted"

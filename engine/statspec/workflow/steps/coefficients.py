@@ -83,7 +83,7 @@ def run(task: Task, options: CoefficientOptions) -> dict[str, CoefficientResult]
     model, fit = task.model, task.model.fit
     chosen = [] if fit.perfect else _chosen(task, options)
     named = [each.index for each in named_in_steps(task, model.design.find) if isinstance(each, Coefficient)]
-    verdicts = judge_every_coefficient(task, [*chosen, *model.skimmed.intersection(named)])
+    verdicts = judge_every_coefficient(task, [*chosen, *model.controls_without_refits.intersection(named)])
     read = {*chosen, *_clearest(task, verdicts)}
     classical = None if model.methods.assumes_variance else Wald(Classical(fit)).estimates(np.eye(fit.p))
     alone, restored, results = _alone(model), _with_excluded(task), {}
@@ -175,7 +175,7 @@ def _alone(model: Model) -> dict[int, LoneEstimate]:
     """Each predictor without the others. An interaction means nothing without its parts."""
     terms = model.design.terms
     lone = [term for term in terms if len(term.variables) == 1 and len(terms) > 1]
-    lone = [term for term in lone if term.indices[0] not in model.skimmed]
+    lone = [term for term in lone if term.indices[0] not in model.controls_without_refits]
     fits = in_order(partial(model.kind.alone, model), lone)
     return {
         index: estimate

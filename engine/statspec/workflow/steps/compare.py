@@ -18,7 +18,7 @@ from statspec.workflow.doubts import Doubt, LeftOut
 from statspec.workflow.judging import Hypothesis, judge, judge_test, with_cluster_flips
 from statspec.workflow.model import Model
 from statspec.workflow.model_fitting import refit
-from statspec.workflow.model_table import ModelColumn, model_columns
+from statspec.workflow.model_table import ModelColumn, table_columns
 from statspec.workflow.side_by_side import SideBySide, side_by_side
 from statspec.workflow.storage import INLINE, UNSTORED
 from statspec.workflow.verdict import Test, Verdict, after_selection, unsettled
@@ -100,7 +100,7 @@ def run(context: Context, options: CompareOptions) -> CompareResult | LeftOut | 
         rivals=[_ranked(group) for group in rivals],
         validation=side_by_side(context, own),
         identical=[(one.name, other.name) for one, other in pairs if _same_fit(one, other)],
-        columns=model_columns([replace(context, models=tuple(own)).on(model) for model in own], options),
+        columns=table_columns([replace(context, models=tuple(own)).on(model) for model in own], options),
         refitted=[model.name for model, whole in zip(models, own, strict=True) if model is not whole],
     )
 

@@ -25,7 +25,7 @@ from statspec.workflow.interpretation.meaning import name_of
 from statspec.workflow.model import Model
 from statspec.workflow.plots.view import taken
 from statspec.workflow.plotted import Scatter
-from statspec.workflow.sample import Sample
+from statspec.workflow.sample_table import SampleTable
 from statspec.workflow.steps.plots import PlotResult, against
 from statspec.workflow.storage import UNSTORED
 from statspec.workflow.values import Values, predictor_values
@@ -73,7 +73,7 @@ class ExploreResult:
     tables: dict[str, dict[str, TwoWay]]  # by the variable down the side, then that along the top
     out_of: str = field(metadata=UNSTORED)  # the shares to print
     plots: list[PlotResult] = field(metadata=UNSTORED)  # one named column against the others
-    sample: Sample = field(metadata=UNSTORED)
+    sample: SampleTable = field(metadata=UNSTORED)
     related: Correlations = field(metadata=UNSTORED)
     columns: list[Values] = field(metadata=UNSTORED)
     pairs: list[Relationship] = field(metadata=UNSTORED)
@@ -137,7 +137,7 @@ def run(context: Context, options: ExploreOptions) -> ExploreResult | None:
         tables=tables,
         out_of=options.shares,
         plots=plots,
-        sample=Sample(context, data, columns, by),
+        sample=SampleTable(context, data, columns, by),
         related=correlations(names, matrix),
         columns=columns,
         pairs=[] if plots else list(pairs.values()),

@@ -152,7 +152,7 @@ def _term(
     )
 
 
-def _predictor(model: Model, topic: Topic) -> resampling.Predictor | None:
+def _predictor(model: Model, topic: Topic) -> resampling.ShuffledColumns | None:
     """Shuffling a column also moves its powers and its interactions. An interaction moves alone."""
     parts = topic.coefficients[0].parts
     if len(parts) > 1:
@@ -170,7 +170,7 @@ def _predictor(model: Model, topic: Topic) -> resampling.Predictor | None:
         )
 
     affected = [each for each in model.design.coefficients if any(map(moves, each.parts))]
-    return resampling.Predictor(
+    return resampling.ShuffledColumns(
         tuple(each.index for each in affected),
         np.column_stack([product([part for part in each.parts if moves(part)]) for each in affected]),
         np.column_stack([product([part for part in each.parts if not moves(part)]) for each in affected]),

@@ -16,7 +16,7 @@ from statspec.workflow.interpretation.meaning import name_of
 from statspec.workflow.model import Model
 from statspec.workflow.plots import kinds, partial
 from statspec.workflow.plots.fitted_lines import Held, fitted_lines
-from statspec.workflow.plots.reading import Complete, Source, as_groups, complete, on_log_scale
+from statspec.workflow.plots.reading import Complete, Evaluated, as_groups, complete, on_log_scale
 from statspec.workflow.plots.view import Curve, Logit, View, spread_rows
 from statspec.workflow.storage import UNSTORED
 from statspec.workflow.values import Values
@@ -152,7 +152,7 @@ def _with_axes(context: Context, spec: PlotSpec) -> PlotSpec:
 
 def _sources(
     context: Context, spec: PlotSpec, key: Key, of_the_fit: bool = False
-) -> tuple[dict[str, Source], Floats | None]:
+) -> tuple[dict[str, Evaluated], Floats | None]:
     """By role, with the frequency of their rows. A column of a pairs plot has its place for a role."""
     model = context.about if of_the_fit else None
     data, rows = (
@@ -168,7 +168,7 @@ def _sources(
     for place, text in spec.expressions.items():
         role = str(place[-1]).replace("colour", "color")
         with problems.at(*key, *place):
-            source = Source.read(text, data, rows)
+            source = Evaluated.read(text, data, rows)
             if takes_levels and context.has_labels(source.values.name):
                 source = replace(source, values=source.values.as_levels())
             if role in _MOST_GROUPS:

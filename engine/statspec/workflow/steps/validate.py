@@ -66,7 +66,7 @@ class ValidateResult:
 
     def calibration(self, where: str) -> Groups:
         found = self.predicted[where]
-        counts = found.counts.repeat(found.expected.size // len(found.counts))  # for each outcome
+        counts = found.frequency.repeat(found.expected.size // len(found.frequency))  # for each outcome
         return diagnostics.grouped_chances(found.observed.ravel(), found.expected.ravel(), counts)
 
 

@@ -26,7 +26,7 @@ NOTABLE_SHIFT = 0.5  # in standard errors
 
 
 @dataclass(frozen=True)
-class Levels:
+class WithinAndBetween:
     """A coefficient within groups and between them, from adding its column's group means (Mundlak, 1978)."""
 
     coefficient: str
@@ -49,12 +49,12 @@ class WideCheck:
 
 @dataclass(frozen=True, eq=False)
 class GroupedErrors(NormalErrors):
-    within_and_between: list[Levels]
+    within_and_between: list[WithinAndBetween]
     varying_slopes: list[WideCheck]
     modes: list[tuple[RandomTerm, str, Sample]] = field(metadata=UNSTORED)
 
     @property
-    def blended(self) -> list[Levels]:
+    def blended(self) -> list[WithinAndBetween]:
         return [each for each in self.within_and_between if each.differ]
 
     def doubts(self, model: Model) -> Iterator[Doubt]:
@@ -84,7 +84,7 @@ def grouped_errors(task: Task) -> GroupedErrors:
     )
 
 
-def _within_and_between(model: Model, X: Floats, slopes: list[Coefficient]) -> list[Levels]:
+def _within_and_between(model: Model, X: Floats, slopes: list[Coefficient]) -> list[WithinAndBetween]:
     fit, own = fit_of(model), model.methods.covariance
     covariance = Clustered(fit, fit.clusters) if model.methods.check and fit.clusters is not None else own
     tested = []
@@ -108,7 +108,7 @@ def _within_and_between(model: Model, X: Floats, slopes: list[Coefficient]) -> l
         differ = (
             p_value < DOUBT / len(tested) and abs(shift) > just_above(NOTABLE_SHIFT) * errors[slope.index]
         )
-        found.append(Levels(slope.name, term.label, within, within + gap, p_value, bool(differ)))
+        found.append(WithinAndBetween(slope.name, term.label, within, within + gap, p_value, bool(differ)))
     return found
 
 

@@ -33,7 +33,7 @@ from statspec.models import (
 from statspec.models.outcomes import OutcomeFit
 from statspec.models.outcomes.covariance import OutcomeClustered, OutcomeSandwich, cluster_jackknife
 from statspec.problems import InputError, Key, Problem, listing
-from statspec.resampling import Bootstrap, Draws, NullTest, Predictor
+from statspec.resampling import Bootstrap, Draws, NullTest, ShuffledColumns
 from statspec.resampling.outcomes import outcome_bootstrap, outcome_null_tests
 from statspec.spec import BootstrapOptions, CollinearityOptions, ModelSpec, PermutationOptions
 from statspec.workflow.context import Task
@@ -221,7 +221,7 @@ class Outcomes(Kind):
         restrictions: Sequence[Restriction],
         draws: Draws,
         options: PermutationOptions,
-        moved: Sequence[Predictor | None] | None,
+        moved: Sequence[ShuffledColumns | None] | None,
     ) -> list[NullTest | None]:
         return outcome_null_tests(
             outcome_fit(model), restrictions, draws, options.alternative, model.clusters

@@ -92,6 +92,6 @@ def classify(task: Task, options: ClassifyOptions) -> Classification | None:
     if "threshold" in options.model_fields_set and not any(other.design.event for other in task.models):
         raise InputError(f'{model.kind.name} models predict the likeliest outcome. Remove "threshold".')
     found = predicting.to_classify(model)
-    counts = checks.confusion(found.observed.argmax(axis=1), found.expected, found.counts)
+    counts = checks.confusion(found.observed.argmax(axis=1), found.expected, found.frequency)
     confusion = confusion_of(model.design.response.levels, counts)
     return Classification(confusion, "test" if model.data.split else "fitted", found)

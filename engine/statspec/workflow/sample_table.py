@@ -30,7 +30,7 @@ class Described:
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class SampleTable:
     """Worked out only when it is printed."""
 
     context: Context
