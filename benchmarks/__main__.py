@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import statspec
-from benchmarks import breadth, goals, resamples
+from benchmarks import breadth, features, goals, resamples
 
 BESIDE_PEERS = [
     goals.pdf,
@@ -27,6 +27,7 @@ BY_SIZE = [breadth.steps, breadth.readers, breadth.columns]
 TABLES = {
     "| Work | Peer | statspec | Faster by |": BESIDE_PEERS,
     "| Work | Usual size | Ten times | Growth |": BY_SIZE,
+    "| Work | Command | Ten times | Python | Ten times |": [features.features],
     "| Work | A small spec | This one | Growth |": [breadth.levels],
 }
 
@@ -39,7 +40,7 @@ names = parser.parse_args().names
 compileall.compile_dir(Path(statspec.__file__).parent, quiet=1)  # as pip leaves a package
 for heading, benchmarks in TABLES.items():
     if chosen := [each for each in benchmarks if not names or each.__name__ in names]:
-        print(f"\n{heading}\n|---|---|---|---|")
+        print(f"\n{heading}\n{'|---' * (heading.count('|') - 1)}|")
     for benchmark in chosen:
         with tempfile.TemporaryDirectory() as folder:
             for row in benchmark(Path(folder)):

@@ -106,6 +106,32 @@ def yes_no_data(rows: int, predictors: int, seed: int = 0) -> pd.DataFrame:
     return frame.assign(y=(signal > np.random.default_rng(seed + 1).logistic(size=rows)).astype(int))
 
 
+def survey_data(rows: int, seed: int = 0) -> pd.DataFrame:
+    """People in schools of about 25, with a response of each kind."""
+    rng = np.random.default_rng(seed)
+    age, income, school = rng.integers(18, 80, rows), rng.lognormal(10, 0.6, rows), rng.integers(rows // 25, size=rows)
+    sex, job = rng.choice(["f", "m"], rows), rng.integers(12, size=rows)
+    signal = (age - 50) / 30 + 0.4 * (sex == "m") + np.log(income) / 2 - 5 + job / 20
+    signal += rng.normal(0, 0.4, rows // 25)[school]
+    utilities = np.outer(signal, [0, 0.5, 1, -0.5]) + rng.gumbel(size=(rows, 4))
+    return pd.DataFrame(
+        {
+            "day": np.datetime64("1960-01-01") + np.arange(rows),
+            "age": age,
+            "income": income.round(),
+            "sex": sex,
+            "region": rng.choice(["north", "south", "east", "west", "centre"], rows),
+            "job": [f"job {each}" for each in job],
+            "school": [f"school {each}" for each in school],
+            "score": (100 + 10 * (signal + rng.normal(size=rows))).round(1),
+            "voted": (rng.logistic(size=rows) < signal).astype(int),
+            "visits": rng.negative_binomial(3, 3 / (3 + np.exp(signal / 2))),
+            "party": np.array(list("abcd"))[utilities.argmax(axis=1)],
+            "rating": 1 + np.digitize(signal + rng.logistic(size=rows), [-1.5, 0, 1, 2.5]),
+        }
+    )
+
+
 def written(path: Path, content: str | pd.DataFrame) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     if isinstance(content, str):
