@@ -48,10 +48,10 @@ def separate_grams(parts: Sequence[Floats], weights: Counts, precision: type[Rea
     for rows in spans(weights.shape[1], max(1024, _GATHERED_CELLS // width)):
         table = np.empty((rows.stop - rows.start, width), precision)  # by rows, which are quick to gather
         np.concatenate([part[rows] for part in parts], axis=1, out=table)
-        for gram, own in zip(grams, weights[:, rows], strict=True):
-            used = np.flatnonzero(own != 0)
-            drawn = table.take(used, axis=0)
-            drawn *= np.sqrt(own[used], dtype=precision)[:, None]
+        used, roots = weights[:, rows] != 0, np.sqrt(weights[:, rows], dtype=precision)
+        for gram, own, root in zip(grams, used, roots, strict=True):
+            drawn = table.compress(own, axis=0)
+            drawn *= root.compress(own)[:, None]
             gram += drawn.T @ drawn
     return grams.T
 

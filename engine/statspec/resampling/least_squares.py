@@ -7,9 +7,9 @@ from statspec.models import Fit
 from statspec.models.batched import WIDE, separate_grams, solve_each, tiles, weighted_grams
 
 _HIGH_LEVERAGE = 0.45  # as in a level of two rows; many resamples are then singular, and would be done twice
-_LEAST_EIGENVALUE = 1e-3  # far above single precision's error in QᵀWQ, which is near the identity
-_MOST_STEPS = 5
-_SETTLED = 1e-9  # the last step as a share of the move; each step gains about six digits
+_LEAST_EIGENVALUE = 1e-4  # far above single precision's error in QᵀWQ, which is near the identity
+_MOST_STEPS = 6
+_SETTLED = 1e-6  # the last step as a share of the move; each step gains three or four digits
 
 
 def least_squares_moves(fit: Fit, counts: Counts) -> Floats:
@@ -28,22 +28,25 @@ def _refined(fit: Fit, counts: Counts) -> Floats:
     QᵀWQ is most of the work, and takes half as long in single precision. Iterative refinement against the
     data restores the digits (Higham, Accuracy and Stability of Numerical Algorithms, chapter 12).
     """
-    from scipy.linalg.lapack import dpotrs, spotrf  # slow to import
+    from scipy.linalg.lapack import spotrf, spotrs  # slow to import
 
     moves, factors = np.full((len(counts), fit.p), np.nan), {}
-    margin = _LEAST_EIGENVALUE * np.eye(fit.p, dtype=np.float32)
-    for i, gram in enumerate(separate_grams([fit.q], counts, np.float32).T):
-        _, nearly_singular = spotrf((gram - margin).T, lower=True, clean=False)
-        if not nearly_singular:
-            moves[i], factors[i] = 0, spotrf(gram.T, lower=True, clean=False)[0]
+    grams, diagonal = separate_grams([fit.q], counts, np.float32).T, np.arange(fit.p)
+    grams[:, diagonal, diagonal] -= _LEAST_EIGENVALUE  # so that one near to singular has no factor
+    for i, gram in enumerate(grams):
+        factor, failed = spotrf(gram.T, lower=True, clean=False, overwrite_a=True)
+        if not failed:
+            moves[i], factors[i] = 0, factor
     active = np.array([*factors], dtype=np.intp)
     for _ in range(_MOST_STEPS):
         if not active.size:
             break
         steps = _scores(fit, counts[active], moves[active])
-        for i, step in zip(active, steps, strict=True):
-            step[:], _ = dpotrs(factors[i], step, lower=True)
-        moves[active] += steps
+        sizes = np.abs(steps).max(axis=1, keepdims=True, initial=np.finfo(float).tiny)
+        singles = (steps / sizes).astype(np.float32)  # whose range is narrow
+        for i, step in zip(active.tolist(), singles, strict=True):
+            spotrs(factors[i], step, lower=True, overwrite_b=True)
+        moves[active] += (steps := singles * sizes)
         active = active[np.abs(steps).max(axis=1) > _SETTLED * np.abs(moves[active]).max(axis=1)]
     moves[active] = np.nan
     return moves
