@@ -109,7 +109,11 @@ def yes_no_data(rows: int, predictors: int, seed: int = 0) -> pd.DataFrame:
 def survey_data(rows: int, seed: int = 0) -> pd.DataFrame:
     """People in schools of about 25, with a response of each kind."""
     rng = np.random.default_rng(seed)
-    age, income, school = rng.integers(18, 80, rows), rng.lognormal(10, 0.6, rows), rng.integers(rows // 25, size=rows)
+    age, income, school = (
+        rng.integers(18, 80, rows),
+        rng.lognormal(10, 0.6, rows),
+        rng.integers(rows // 25, size=rows),
+    )
     sex, job = rng.choice(["f", "m"], rows), rng.integers(12, size=rows)
     signal = (age - 50) / 30 + 0.4 * (sex == "m") + np.log(income) / 2 - 5 + job / 20
     signal += rng.normal(0, 0.4, rows // 25)[school]

@@ -391,3 +391,14 @@ def test_a_model_is_named_before_more_is_said_of_it():
     models = {name: {"formula": f"I(y > 3) ~ {name}", "family": "logistic"} for name in ("x", "x + z")}
     text = opening(frame, models={"a": models["x"], "b": models["x + z"]}, focus="x")
     assert "the same 40 observations. Model b has 2 predictors. With the other predictors held equal" in text
+
+
+@pytest.mark.parametrize("threshold", [5, 9])
+def test_an_effect_that_starts_at_a_threshold_is_read_only_beyond_it(threshold):
+    rng = np.random.default_rng(2)
+    frame = pd.DataFrame({"age": np.arange(200) % 11.0, "dose": rng.normal(size=200)})
+    frame["y"] = frame.age + 3 * frame.dose * (frame.age > threshold) + rng.normal(0, 1e-4, 200)
+    text = opening(frame, f"y ~ age + I(dose * (age > {threshold}))")
+    assert f"Where age is {8 if threshold == 5 else 10}, mean y was 3.00 higher" in text
+    assert " 0 higher" not in text
+    assert "The gap" not in opening(frame.assign(on=frame.dose > 0), "y ~ age + I(on * (age > 9))")

@@ -77,3 +77,14 @@ def test_signs_are_fair():
 )
 def test_default_reps_follow_the_documented_rule(n, p, reps):
     assert default_reps(n, p) == reps
+
+
+@pytest.mark.parametrize("sizes", [[1, 2, 5, 16], [1, 16, 17, 400]])
+def test_a_count_tables_draws_have_the_moments_of_its_observations(sizes):
+    sizes, block = np.array(sizes), Block(slice(0, 40_000), generator(1, "moments"))
+    counts, signs, n = block.row_resamples(sizes).counts, block.mean_signs(sizes), sizes.sum()
+    assert (counts.sum(axis=1) == n).all()
+    assert counts.mean(axis=0) == pytest.approx(sizes, rel=0.02)
+    assert counts.var(axis=0) == pytest.approx(sizes * (1 - sizes / n), rel=0.04)
+    assert signs.mean(axis=0) == pytest.approx(0, abs=0.02)
+    assert signs.var(axis=0) == pytest.approx(1 / sizes, rel=0.04)

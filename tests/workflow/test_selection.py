@@ -47,7 +47,7 @@ def test_the_criterion_is_that_of_the_model_fitted(method, by, formula):
 
 
 def test_careful_inference_concludes_nothing_of_a_selected_term_but_tests_a_kept_one():
-    analysis = selected({"method": "backward", "by": "bic", "keep": "b"})
+    analysis = selected({"method": "backward", "by": "bic", "keep": "b"}, permutation=True)
     found, text = main(analysis), prose(analysis)
     assert (found["selection"]["left_out"], found["selection"]["kept"]) == (["c"], ["b"])
     assert [test["conclusion"] for test in found["tests"]] == ["withheld", "reject"]
@@ -149,3 +149,16 @@ def test_forward_selection_takes_more_candidates_than_rows_and_noise_may_leave_n
 def test_mistakes_are_explained(keys, message):
     with pytest.raises(SpecError, match=message):
         run(ROWS, **keys)
+
+
+@pytest.mark.parametrize(
+    ("keys", "permuted"),
+    [({}, 1), ({"permutation": True}, 2), ({"inference": "textbook"}, 2)],
+)
+def test_a_chosen_term_is_permuted_only_on_request(keys, permuted):
+    model = {
+        "formula": "body_mass_g ~ sex + flipper_length_mm",
+        "select": {"method": "backward", "keep": ["sex"]},
+    }
+    found = main(run("penguins", model, **keys))
+    assert list(found["permutation"]["terms"]) == ["sex", "flipper_length_mm"][:permuted]

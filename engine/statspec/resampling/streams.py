@@ -18,7 +18,9 @@ from statspec.r_stream import RStream
 Value = TypeVar("Value")
 
 FIRST_FEW = 5
-_WORDS = 2**16
+_WORD_BITS = 16
+_WORDS = 2**_WORD_BITS
+_FEW_IN_A_ROW = 12  # observations, which are then quicker to draw one at a time than as a total
 _REUSED_BYTES = 31 * 2**20
 _COUNTS_AT_ONCE = 2**18  # few enough to stay in the cache
 
@@ -67,13 +69,20 @@ class Block:
 
     def mean_signs(self, sizes: Integers) -> Floats:
         """The mean of a random sign for each observation, in rows of these sizes."""
-        means: Floats = 2 * self._generator.binomial(sizes, 0.5, (self.reps, len(sizes))) / sizes - 1
+        stream, shape, few = self._generator, (self.reps, len(sizes)), sizes <= _WORD_BITS
+        words = _random_words(stream, self.reps * len(sizes)).reshape(shape)
+        positive = np.bitwise_count(words & (2 ** (sizes * few) - 1).astype(np.uint16)).astype(float)
+        positive[:, ~few] = stream.binomial(sizes[~few], 0.5, (self.reps, int(np.sum(~few))))
+        means: Floats = 2 * positive / sizes - 1
         return means
 
     def row_resamples(self, sizes: Integers) -> Resamples:
         """Observations drawn with replacement from rows of these sizes, and counted by their rows."""
         stream, n = self._generator, int(sizes.sum())
-        counts = stream.multinomial(n, sizes / n, self.reps).astype(float)
+        if n <= _FEW_IN_A_ROW * len(sizes):
+            counts = _row_totals(_multinomial(stream, self.reps, n), sizes)
+        else:
+            counts = stream.multinomial(n, sizes / n, self.reps).astype(float)
 
         def first_drawn(replicate: int) -> Integers:
             return frequencies.row_of(stream.choice(n, min(n, FIRST_FEW), replace=False), counts[replicate])
@@ -156,6 +165,11 @@ def _multinomial(stream: np.random.Generator, reps: int, size: int) -> NDArray[n
     replicates = np.arange(reps).repeat(missing)
     _tally(counts, replicates, stream.integers(size, size=len(replicates)))
     return counts
+
+
+def _row_totals(counts: NDArray[np.uint8], sizes: Integers) -> Floats:
+    totals: Floats = np.add.reduceat(counts, sizes.cumsum() - sizes, axis=1, dtype=np.uint32).astype(float)
+    return totals
 
 
 @lru_cache(maxsize=8)

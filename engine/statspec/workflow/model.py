@@ -8,7 +8,7 @@ from statspec import frequencies
 from statspec.arrays import Floats, Integers
 from statspec.data import Dataset
 from statspec.data.filtering import Removed
-from statspec.formula import Design, Memory, Term, parse_expression, parse_formula
+from statspec.formula import Design, Memory, Term, Variable, parse_expression, parse_formula
 from statspec.inference import Estimate
 from statspec.models import Fit, Fitted
 from statspec.problems import InputError, Key
@@ -182,6 +182,12 @@ class Model:
         from statspec.workflow.interpretation.predictors import predictors_of  # which needs this class
 
         return predictors_of(self)
+
+    @cached_property
+    def relatives(self) -> dict[Variable, set[Variable]]:
+        from statspec.workflow.interpretation.meaning import relatives_of  # which needs this class
+
+        return relatives_of(self)
 
     @cached_property
     def controls(self) -> set[int]:

@@ -66,7 +66,7 @@ class OutcomeLikelihood:
     ) -> Derivatives:
         """Without `information`, which is most of the cost, that field is empty."""
         m, columns = self.places.shape
-        fits = len(positions)
+        fits = len(positions if counts is None else counts)
 
         def part(rows: slice) -> tuple[Floats, ...]:
             weights = self.frequency[None, rows] if counts is None else counts[:, rows]

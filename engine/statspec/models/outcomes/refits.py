@@ -70,12 +70,11 @@ def moves_on_counts(fit: OutcomeFit, counts: Floats) -> Floats:
     active = np.flatnonzero((counts @ (fit.y[:, None] == np.arange(fit.outcomes))).all(axis=1))
     moves, steps = np.zeros((2, len(active), fit.p))
     best = np.full(len(active), np.inf)
-    for _ in range(MOST_STEPS):
+    for taken in range(MOST_STEPS):
         if not len(active):
             break
-        deviance, score, information = likelihood.derivatives(
-            fit.position + (moves + steps) @ axes.T, counts[active]
-        )
+        at = (moves + steps)[: len(active) if taken else 1]  # all start from one place
+        deviance, score, information = likelihood.derivatives(fit.position + at @ axes.T, counts[active])
         better = deviance <= best * (1 + 1e-12)
         moves[better] += steps[better]
         best[better] = deviance[better]

@@ -1,6 +1,7 @@
 """What a coefficient measures: which change, where in the data, and with what held constant."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -81,13 +82,19 @@ def columns_in(variables: Iterable[Variable]) -> tuple[str, ...]:
 
 def entangled(model: Model, variables: list[Variable]) -> bool:
     """Whether another predictor is made from the same column, in the formula, by `derive` or in the file."""
-    own = set(sources(model.followers, columns_in(variables)))
-    derived = [roots for each in variables if len(roots := roots_of(model, each.columns)) == 1]
-    return any(
-        own.intersection(sources(model.followers, other.columns)) or roots_of(model, other.columns) in derived
-        for other in model.design.variables
-        if other not in variables
-    )
+    return any(other not in variables for each in variables for other in model.relatives[each])
+
+
+def relatives_of(model: Model) -> dict[Variable, set[Variable]]:
+    """For each variable, those that share a source with it, or are derived from its one column alone."""
+    keys, holders = {}, defaultdict[tuple[str, str], set[Variable]](set)
+    for variable in model.design.variables:
+        roots = roots_of(model, variable.columns)
+        keys[variable] = [("source", name) for name in sources(model.followers, variable.columns)]
+        keys[variable] += [("root", name) for name in roots if len(roots) == 1]
+        for key in keys[variable]:
+            holders[key].add(variable)
+    return {variable: {other for key in own for other in holders[key]} for variable, own in keys.items()}
 
 
 def roots_of(model: Model, columns: Iterable[str], seen: frozenset[str] = frozenset()) -> set[str]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 
+import numpy as np
+
 from statspec.inference import Adjustment, Pairwise, Restriction
 from statspec.problems import InputError
 from statspec.spec import FindingsOptions
@@ -118,7 +120,7 @@ def read_finding(task: Task, finding: Finding) -> Finding:
     form, partners = comparisons.form_of(predictor, task.has_labels(predictor.name)), partners_of(predictor)
     groups = list(predictor.groups) if form == "groups" else []
     by = None if len(groups) > 2 else _splitting(partners)
-    places = _places(by) if by else [None]
+    places = _places(predictor, by) if by else [None]
     finding = replace(
         finding,
         form=form,
@@ -143,6 +145,7 @@ def read_finding(task: Task, finding: Finding) -> Finding:
     else:
         shape, found = curves.read_curve(task, predictor)
         finding = replace(finding, shape=shape)
+    found = [each for each in found if each.weights.any()]  # a 0 that the formula imposes is no finding
     return replace(
         finding,
         comparisons=found,
@@ -157,8 +160,14 @@ def _splitting(partners: list[Predictor]) -> Predictor | None:
     return next(few, None) or next((each for each in partners if not each.groups), None)
 
 
-def _places(partner: Predictor) -> list[At | None]:
-    return [At(partner, value) for value in partner.groups or curves.quartiles(partner)]
+def _places(predictor: Predictor, partner: Predictor) -> list[At | None]:
+    """A number's quartiles, or its ends if the effect changes only beyond those, as at a threshold."""
+    if partner.groups:
+        return [At(partner, level) for level in partner.groups]
+    places: list[At | None] = [At(partner, value) for value in curves.quartiles(partner)]
+    rows = [comparisons.rows_along(predictor, [*predictor.range], where) for where in places]
+    is_alike = np.array_equal(np.diff(rows[0], axis=0), np.diff(rows[-1], axis=0))
+    return [At(partner, end) for end in partner.range] if is_alike else places
 
 
 def interaction_of(
@@ -174,8 +183,14 @@ def interaction_of(
         restriction = Restriction.spanning([each.weights - found[0].weights for each in found[1:]])
     else:
         restriction = Restriction.on(shared, task.model.fit.p)
-    has_gap = by and len(by.groups) == 2 and restriction.df == 1
-    gap = comparisons.between(task, *found) if has_gap else None
+    if not restriction.df:
+        return None
+    has_gap = by and len(by.groups) == len(found) == 2 and restriction.df == 1
+    gap = (
+        comparisons.between(task, *found)
+        if has_gap and (found[0].weights != found[1].weights).any()
+        else None
+    )
     return Interaction([each.name for each in partners], judge_variable(task, restriction), gap)
 
 

@@ -59,7 +59,7 @@ def run(task: Task, options: PermutationOptions) -> PermutationResult | LeftOut 
     if any(isinstance(each, Coefficient) and not each.term for each in found):
         message = 'reordering rows leaves their mean as it is, so it cannot test the intercept. Use "tests".'
         raise InputError(Problem(message, (*task.key, "permutation", "terms")))
-    if not (found := found if options.terms else [*outermost_terms(model)]):
+    if not (found := found if options.terms else [*_usual_terms(task)]):
         return None
     require_suitable(task, "permutation", options.method, model.kind.permutation_methods)
     if not isinstance(draws := draws_for(task, "permutation", len(found)), Draws):
@@ -119,6 +119,14 @@ def doubts(task: Task, result: PermutationResult) -> Iterator[Doubt]:
     # Rows that the model cannot do without are a doubt of their own.
     if untestable and not task.model.kind.indispensable_rows(task.model).any():
         yield Doubt("untestable", names=untestable)
+
+
+def _usual_terms(task: Task) -> list[Term]:
+    """A term that `select` chose could get no conclusion, so it is tested only on request."""
+    model, terms = task.model, outermost_terms(task.model)
+    if task.names("permutation") or "permutation" in task.needs or model.methods.textbook:
+        return terms
+    return [term for term in terms if not (model.selection and model.selection.chose(term))]
 
 
 def _term(
