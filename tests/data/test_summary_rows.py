@@ -85,6 +85,26 @@ def test_means_are_found_in_a_table_of_numbers_alone():
     assert_refused_and_then_dropped(content, frame, "mean")
 
 
+@pytest.mark.parametrize("statistics", ["min max", "max min", "min max mean std", "min median max"])
+def test_extremes_are_found_in_a_table_of_numbers_alone(statistics):
+    frame = people()
+    content = pd.concat([frame, *(summary(frame, each) for each in statistics.split())])[["y", "x"]]
+    assert_refused_and_then_dropped(content.to_csv(index=False), frame, "row 37")
+
+
+def test_extremes_that_chance_explains_are_data():
+    frame = people()[["y", "x"]]
+    ends = frame.agg(["min", "max"])
+    ratings = pd.DataFrame([(y, x) for y in range(1, 6) for x in range(1, 6)] * 2, columns=["y", "x"])
+    for parts in (
+        [frame, ends[1:]],
+        [frame, ends, frame[:1]],
+        [frame, ends + 1],
+        [ratings, ratings.agg(["min", "max"])],
+    ):
+        assert len(load(pd.concat(parts), "y ~ x", DROP)) == sum(map(len, parts))
+
+
 def test_a_labelled_block_of_statistics():
     rows = [f"{name},{y},{x}" for name, y, x in zip("abcdef", Y, X, strict=True)]
     block = ["N,6,6", "Mean,7.92,3.67", "Median,7.8,3.5", "Std. Dev.,3.62,2.16", "Max,12.3,7"]

@@ -152,7 +152,11 @@ def _below_the_data(table: Table, numbers: Numbers) -> Iterator[Summary]:
             continue
         summary = next(_by_label(table, position, cells, pairs), None)
         if not summary and above >= _ROWS_TO_RULE_OUT_CHANCE:
-            summary = _by_sums(position, pairs, len(table)) or _by_statistic(table, numbers, position, above)
+            summary = (
+                _by_sums(position, pairs, len(table))
+                or _by_statistic(table, numbers, position, above)
+                or _by_extremes(numbers, position, pairs, len(table))
+            )
         if summary:
             data_rows = above
             yield summary
@@ -200,12 +204,37 @@ def _by_statistic(table: Table, numbers: Numbers, position: int, above: int) -> 
     if not follows_another:
         rows = (_pairs(numbers, other, slice(above)) for other in range(position + 1, len(table)))
         later = (_statistic_of(row, list(STATISTICS)) for row in rows if row)
-        chance = math.prod(chance_of_a_match(*pair) for pair in pairs.values())
-        twins = np.logical_and.reduce([parts == value for value, parts in pairs.values()]).mean()
-        if max(chance, twins) / (100 if lacks_a_name else 1) > (_UNLIKELY if all(later) else _UNHEARD_OF):
+        if _chance_of_row(pairs) / (100 if lacks_a_name else 1) > (_UNLIKELY if all(later) else _UNHEARD_OF):
             return None
     name = next(iter(pairs))
     return _by_value(position, name, pairs[name][0], f"{NAMES.get(statistic, statistic)} of the rows above")
+
+
+def _by_extremes(numbers: Numbers, position: int, pairs: Pairs, rows: int) -> Summary | None:
+    """The first of a row of minima and one of maxima. One alone may be the last row of sorted data."""
+    if position > _MOST_ROWS_FOR_A_BARE_MEAN or not (statistic := _extreme_of(pairs)):
+        return None
+    later = (_pairs(numbers, other, slice(position)) for other in range(position + 1, rows))
+    foot = [pairs, *filter(None, later)]
+    if not all(_statistic_of(row, list(STATISTICS)) for row in foot):
+        return None
+    alike = (row for row in foot if row.keys() == pairs.keys())
+    chances = {extreme: _chance_of_row(row) for row in alike if (extreme := _extreme_of(row))}
+    if len(chances) < 2 or math.prod(chances.values()) > _UNLIKELY:
+        return None
+    name = next(iter(pairs))
+    return _by_value(position, name, pairs[name][0], f"{NAMES[statistic]} of the rows above")
+
+
+def _extreme_of(pairs: Pairs) -> str | None:
+    ends = {"min": np.fmin.reduce, "max": np.fmax.reduce}
+    return next((s for s, end in ends.items() if all(value == end(x) for value, x in pairs.values())), None)
+
+
+def _chance_of_row(pairs: Pairs) -> float:
+    """Of a match in every column, which is no less than the share of rows that are just like this one."""
+    twins = np.logical_and.reduce([parts == value for value, parts in pairs.values()]).mean()
+    return max(math.prod(chance_of_a_match(*pair) for pair in pairs.values()), float(twins))
 
 
 def _statistic_of(pairs: Pairs, statistics: Sequence[str]) -> str | None:
