@@ -128,6 +128,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "degrees": phrases.degrees,
     "counted": counted,
     "listing": listing,
+    "separator": lambda loop: "" if loop.last else "and" if loop.revindex == 2 else ",",
     "few": phrases.few,
     "singular": phrases.singular,
     "symbol": phrases.symbol,
