@@ -298,3 +298,15 @@ def test_other_models_do_not_load_it():
         "import sys, statspec.workflow, statspec.report.charts; print('statspec.models.mixed' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+@pytest.mark.parametrize(
+    ("model", "errors"),
+    [("y ~ x", ["HC3"]), ({"formula": "y ~ x", "absorb": "g"}, ["HC1"]), ("y ~ x + (1 | g)", [])],
+)
+def test_a_summary_advises_only_robust_errors_that_the_model_takes(model, errors):
+    frame = study()
+    frame["y"] = 3 * frame.x + np.exp(frame.x / 2) * np.random.default_rng(2).normal(size=len(frame))
+    notices = run(frame, model, report={"style": "summary"}).notices
+    (message,) = (each.message for each in notices if each.code == "unequal_spread")
+    assert re.findall(r"covariance: (\w+)", message) == errors
