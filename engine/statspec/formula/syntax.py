@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from importlib.util import cache_from_source
+from pathlib import Path
 from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
@@ -142,7 +144,9 @@ def parse(text: str, names: Sequence[slice] = ()) -> Node:
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_Builder())
+    """Lark keeps its tables beside this module's bytecode, if it can write there."""
+    tables = str(Path(cache_from_source(__file__)).with_suffix(".lark"))
+    return Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_Builder(), cache=tables)
 
 
 @v_args(inline=True)
