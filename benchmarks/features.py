@@ -13,7 +13,7 @@ TERMS = "age + log(income) + sex + region"
 LINEAR = f"model: score ~ {TERMS}\n"
 FEATURES = {
     "the default analysis": LINEAR,
-    "`focus` and labels": f"model: score ~ age * sex + ns(income, 4) + region\nfocus: [age]\n"
+    "`focus` and labels": "model: score ~ age * sex + ns(income, 4) + region\nfocus: [age]\n"
     "variables: {age: {unit: years}, sex: {labels: {f: women, m: men}}}",
     "`means`": "model: score ~ age + region * sex + job\nmeans: [{of: job}, {of: region, by: sex}]",
     "`compare`": f"models: {{a: score ~ age, b: score ~ age + sex, c: score ~ {TERMS}}}\ncompare: {{forest: true}}",

@@ -41,7 +41,9 @@ def test_chances_and_their_errors(family, name):
     jacobian = fit.jacobian(X, offset)
     assert Classical(fit).std_errors(jacobian.reshape(-1, fit.p)) == close(np.ravel(r["chance_errors"]), 1e-4)
     weights = np.array([1.0, 2.0, 5.0])
-    assert fit.total_jacobian(X, weights, offset) == close(np.tensordot(weights, jacobian, 1))
+    assert fit.total_chances(X, weights, offset) == close(
+        np.c_[weights @ fit.chances(X, offset), np.tensordot(weights, jacobian, 1)]
+    )
     assert confusion(fit.y, fit.fitted, fit.frequency).tolist() == r["confusion"]
 
 

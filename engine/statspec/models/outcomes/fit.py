@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from statspec.arrays import Floats, Integers
+from statspec.models.algebra import summed
 from statspec.models.outcomes.likelihood import OutcomeLikelihood
 
 
@@ -111,18 +112,24 @@ class OutcomeFit:
 
     def jacobian(self, X: Floats, offset: Floats | None = None) -> Floats:
         """The derivatives of `chances` in the coefficients, as rows × outcomes × p."""
-        return self._placed(np.einsum("kjr,rc->rkjc", self._chance_slopes(X, offset), X))
+        slopes = self.likelihood.distribution.chance_slopes(self._predictors(X, offset))[:, :, 0]
+        return self._placed(np.einsum("kjr,rc->rkjc", slopes, X))
 
-    def total_jacobian(self, X: Floats, weights: Floats, offset: Floats | None = None) -> Floats:
-        """The weighted sum of `jacobian` over the rows, without the memory of it."""
-        return self._placed((self._chance_slopes(X, offset) * weights) @ X)
+    def total_chances(self, X: Floats, weights: Floats, offset: Floats | None = None) -> Floats:
+        """The weighted sums of `chances` and `jacobian` over the rows, as outcomes × (1 + p)."""
+        distribution = self.likelihood.distribution
+
+        def part(rows: slice) -> Floats:
+            eta = self._predictors(X[rows], None if offset is None else offset[rows])
+            slopes = distribution.chance_slopes(eta)[:, :, 0] * weights[rows]
+            totals = (slopes.reshape(-1, slopes.shape[2]) @ X[rows]).reshape(*slopes.shape[:2], -1)
+            return np.column_stack([distribution.chances(eta)[:, 0] @ weights[rows], self._placed(totals)])
+
+        return summed(part, X.shape)
 
     def _predictors(self, X: Floats, offset: Floats | None) -> Floats:
         eta: Floats = (self.coef[self.likelihood.places] * self.sign) @ X.T
         return (eta if offset is None else eta - offset)[:, None]
-
-    def _chance_slopes(self, X: Floats, offset: Floats | None) -> Floats:
-        return self.likelihood.distribution.chance_slopes(self._predictors(X, offset))[:, :, 0]
 
     def _placed(self, slopes: Floats) -> Floats:
         """From derivatives by linear predictor and column, on the last two axes, to those by coefficient."""

@@ -55,4 +55,4 @@ class AverageChances:
         X[:, [fit.parameters[index].column for index in self.predictor.moving]] = columns_at(
             self.predictor, values
         )
-        return np.column_stack([weights @ fit.chances(X, offset), fit.total_jacobian(X, weights, offset)])
+        return fit.total_chances(X, weights, offset)

@@ -78,4 +78,4 @@ def _averaged(task: Task, places: list[At]) -> Floats:
     grid = {**chosen, **dict(zip(others, cells.T, strict=True))}
     X, offset = in_columns(model, design_rows(model, grid, range(fit.p))), offsets_at(model, grid)
     shares = np.full(count, 1 / count)
-    return np.column_stack([shares @ fit.chances(X, offset), fit.total_jacobian(X, shares, offset)])
+    return fit.total_chances(X, shares, offset)
