@@ -155,3 +155,10 @@ def test_the_test_of_equal_variance_survives_extreme_weights():
     explained = X @ np.linalg.lstsq(X, excess)[0]
     assert fit.sparse
     assert breusch_pagan(fit).statistic == pytest.approx(len(X) * (explained @ explained) / (excess @ excess))
+
+
+def test_hundreds_of_dummies_under_separation_are_past_the_budget():
+    frame = sites(4)
+    frame.loc[frame.site == "s007", "yes"] = 0
+    analysis = run(frame, {"formula": "yes ~ x + site", "family": "logistic"}, **UNRESAMPLED)
+    assert "no further model is fitted" in prose(analysis)

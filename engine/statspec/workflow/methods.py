@@ -83,9 +83,9 @@ class Methods:
     no_bootstrap: str = ""
 
     def affords_refits(self, coefficients: int) -> bool:
-        """A refit takes some ten passes over the design, and one of Firth's a pass for each column."""
+        """A refit takes some ten steps. Each is a pass over the design, or in Firth's one for each column."""
         fit = self.covariance.fit
-        passes = fit.p if self.basis == "penalized" else 10
+        passes = 10 * (fit.p if self.basis == "penalized" else 1)
         return coefficients * passes * len(fit.y) * fit.p <= QUICK_REFITS
 
     def without_refits(self) -> "Methods":
