@@ -16,7 +16,8 @@ FEATURES = {
     "`focus` and labels": "model: score ~ age * sex + ns(income, 4) + region\nfocus: [age]\n"
     "variables: {age: {unit: years}, sex: {labels: {f: women, m: men}}}",
     "`means`": "model: score ~ age + region * sex + job\nmeans: [{of: job}, {of: region, by: sex}]",
-    "`compare`": f"models: {{a: score ~ age, b: score ~ age + sex, c: score ~ {TERMS}}}\ncompare: {{forest: true}}",
+    "`compare`": f"models: {{a: score ~ age, b: score ~ age + sex, c: score ~ {TERMS}}}\n"
+    "compare: {forest: true}",
     "`absorb`": f"model: {{formula: score ~ {TERMS}, absorb: [school, job], cluster: school}}",
     "Newey–West": f"model: {{formula: score ~ {TERMS}, covariance: HAC, time: day}}",
     "`plots`": LINEAR + "plots: [{x: age, y: score, color: sex, facet: region, line: [straight, smooth]}, "
@@ -29,8 +30,10 @@ FEATURES = {
     "`select: best`": f"model: {{formula: score ~ ({TERMS})^2 + job + visits, select: best}}",
     "`select`, logistic": f"model: {{formula: voted ~ ({TERMS})^2, family: logistic, select: backward}}",
     "`select`, ordinal": f"model: {{formula: rating ~ {TERMS} + job, family: ordinal, select: backward}}",
-    "`validate` with `select`": f"model: {{formula: score ~ ({TERMS})^2, select: backward}}\nvalidate: {{folds: 10}}",
-    "`classify`": f"model: {{formula: voted ~ {TERMS}, family: logistic}}\nvalidate: {{folds: 10}}\nclassify: true",
+    "`validate` with `select`": f"model: {{formula: score ~ ({TERMS})^2, select: backward}}\n"
+    "validate: {folds: 10}",
+    "`classify`": f"model: {{formula: voted ~ {TERMS}, family: logistic}}\n"
+    "validate: {folds: 10}\nclassify: true",
     "`predict` for a file": LINEAR + "predict: {path: rowsSCALE.csv}",
     "`frequency`": f"model: {{formula: voted ~ {TERMS}, family: logistic, frequency: visits + 1}}",
     "successes out of trials": f"model: {{formula: 'cbind(visits, rating) ~ {TERMS}', family: logistic}}",
@@ -45,7 +48,7 @@ FEATURES = {
     "a dozen questions": LINEAR
     + "questions:\n"
     + "".join(
-        f"- {{id: {number}, ask: 'Find $\\hat\\beta_{{{number}}}$.', {step}: true, answer: '{{{{ fit.r_squared }}}}'}}\n"
+        f"- {{id: {number}, ask: 'Find $\\hat\\beta_{{{number}}}$.', {step}: true}}\n"
         for number, step in enumerate(["coefficients", "anova", "conditions", "bootstrap"] * 3, 1)
     ),
 }
