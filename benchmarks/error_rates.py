@@ -1,25 +1,18 @@
 """How often a report errs on simulated studies in which `x` has no effect, through the Python interface.
 
-    python -m benchmarks.error_rates DESIGNS.py [SAMPLES [resampling]]
+    python -m benchmarks.error_rates [SAMPLES [resampling]]
 
-DESIGNS.py has the lists in MODELS. Each design takes a generator and returns columns for `y ~ z + x`.
+It prints the first table in docs/error-rates.md: its first four rates, or with `resampling` its last four.
 """
 
-import runpy
 import sys
 
 import numpy as np
 import pandas as pd
 
 import statspec
+from benchmarks.designs import DESIGNS
 
-MODELS = {
-    "LINEAR": {},
-    "FACTOR": {},
-    "CLUSTERED": {"cluster": "cluster"},
-    "LOGISTIC": {"family": "logistic"},
-    "COUNTS": {"family": "poisson"},
-}
 REPS = 399
 
 
@@ -77,16 +70,11 @@ def rates_of(design, model, samples, measure):
     return 100 * pd.DataFrame(found, dtype=float).mean()
 
 
-def main(path, samples="2500", what="conclusions"):
-    designs, measure = runpy.run_path(path), of_resampling if what == "resampling" else of_conclusions
-    for group, model in MODELS.items():
-        for design in designs[group]:
-            rates = rates_of(design, model, int(samples), measure)
-            print(
-                f"{design.__name__:28}",
-                ", ".join(f"{name} {rate:.1f}" for name, rate in rates.items()),
-                flush=True,
-            )
+def main(samples="2500", what="conclusions"):
+    measure = of_resampling if what == "resampling" else of_conclusions
+    for title, (design, model) in DESIGNS.items():
+        rates = rates_of(design, model, int(samples), measure)
+        print(f"{title}:", ", ".join(f"{name} {rate:.1f}" for name, rate in rates.items()), flush=True)
 
 
 if __name__ == "__main__":
