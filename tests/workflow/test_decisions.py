@@ -303,6 +303,7 @@ LABELS = {"x": {"label": "dose"}, "z": {"label": "age"}, "g": {"label": "group",
             "y ~ x + g",
             "Without it group (controls) cannot",
         ),
+        ("missing_values", even().eval("x = x ** 0.5"), "y ~ x", "): dose in 30."),
         ("bent", even().eval("y = x**2 + e").eval("x = exp(x)"), "y ~ log(x)", "bend along log(dose)"),
     ],
 )
