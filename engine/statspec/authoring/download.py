@@ -6,7 +6,6 @@ import string
 import threading
 import urllib.request
 from concurrent.futures import Future
-from dataclasses import dataclass
 from http.client import HTTPException
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -17,6 +16,7 @@ from statspec import limits
 from statspec.jobs.spec_paths import SpecPath, readable
 from statspec.problems import InputError, Problem, at, counted, listing
 from statspec.spec import DataSpec
+from statspec.structs import struct
 from statspec.version import __version__
 
 # A spec from a stranger must not plant a file that some other tool would run.
@@ -27,7 +27,7 @@ DATA_SUFFIXES = (
 )
 
 
-@dataclass(frozen=True)
+@struct
 class Fetched:
     sha256: str
     is_new: bool

@@ -1,7 +1,6 @@
 """A first model for a table: a likely response, and predictors that can be fitted with it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import PurePath
 
 import pandas as pd
@@ -14,13 +13,14 @@ from statspec.data.summaries.settling import drop_summaries
 from statspec.formula import build_design, parse_formula, quote_name
 from statspec.models import Aliased, NotConverged, Separated
 from statspec.problems import InputError
+from statspec.structs import struct
 from statspec.workflow.kinds import KINDS
 
 MOST_PREDICTORS, MOST_TRIED, MOST_LEVELS = 6, 30, 12
 ROWS_PER_SLOPE = 5
 
 
-@dataclass(frozen=True)
+@struct
 class Guess:
     formula: str
     response: str

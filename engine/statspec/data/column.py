@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -14,11 +14,12 @@ from statspec.data.numbers import parse_number
 from statspec.problems import InputError, counted, quoted
 from statspec.spec import VariableSpec, as_yaml
 from statspec.spec.quoting import single_quoted
+from statspec.structs import struct
 
 _MARKER = re.compile(r"-\d+|(0+|9+)([-/:. ](0+|9+))*")  # among dates or durations: -1, 0000-00-00, 99:99
 
 
-@dataclass(frozen=True)
+@struct
 class Stored:
     """What a file that types its columns records beside the values."""
 
@@ -27,7 +28,7 @@ class Stored:
     is_ordered: bool = False  # as R's ordered factors are
 
 
-@dataclass(frozen=True)
+@struct
 class Column:
     name: str
     file: str

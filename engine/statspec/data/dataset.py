@@ -1,7 +1,7 @@
 """The rows and columns that an analysis works on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,12 +13,13 @@ from statspec.data.column import Column
 from statspec.data.names import find_name, is_unnamed
 from statspec.data.recipe import Recipe
 from statspec.problems import InputError, Notice, Problem
+from statspec.structs import struct
 
 if TYPE_CHECKING:
     from statspec.data.made import Made
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Split:
     """What a dataset of training rows was parted from."""
 
@@ -27,7 +28,7 @@ class Split:
     shared_clusters: int  # with rows on both sides, which only a condition can give
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Dataset:
     name: str
     row_numbers: Integers

@@ -1,6 +1,6 @@
 """The rows that a filter keeps."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,9 +10,10 @@ from statspec.data.recipe import Recipe
 from statspec.data.table import kind_of
 from statspec.formula import parse_expression
 from statspec.problems import InputError
+from statspec.structs import struct
 
 
-@dataclass(frozen=True)
+@struct
 class Removed:
     rows: int = 0
     unknown: int = 0  # of them, because a value that the filter needs is missing

@@ -4,7 +4,7 @@ import copy
 import hashlib
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pandas as pd
 
@@ -18,6 +18,7 @@ from statspec.formula import Expression, draw, draws_at_random, makes_data, pars
 from statspec.problems import InputError, Problems
 from statspec.r_stream import RStream
 from statspec.spec import DataSpec, Spec, VariableSpec
+from statspec.structs import struct
 
 Columns = dict[str, pd.Series]
 
@@ -34,7 +35,7 @@ def empty_table(rows: int) -> Table:
     return Table("the made data", (), {}, rows)
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Maker:
     """`base` is the spec's file, or a table with no columns."""
 
@@ -124,7 +125,7 @@ class Maker:
         }
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Made:
     """How a dataset was made, with the stream as that left it."""
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -18,12 +17,13 @@ from statspec.formula import Expression
 from statspec.formula.syntax import Chain, Constant
 from statspec.problems import InputError, Key, Problem, listing, quoted, rows_named
 from statspec.spec import Spec
+from statspec.structs import struct
 
 _CODE = "missing_code"
 _Found = dict[str, dict[str, Flags]]  # the rows, by column and code
 
 
-@dataclass(frozen=True)
+@struct
 class _UsedTogether:
     """Columns of which a row must have all, to count."""
 

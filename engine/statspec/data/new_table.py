@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -19,11 +19,12 @@ from statspec.data.source import Source
 from statspec.data.table import Table, kind_of
 from statspec.problems import InputError, Problems, quoted
 from statspec.spec import DataSpec, VariableSpec
+from statspec.structs import struct
 
 _TRUTHS = TRUTHS | {"T": True, "F": False, "1": True, "0": False}
 
 
-@dataclass(frozen=True)
+@struct
 class NewRows:
     dataset: Dataset  # with the columns needed, and those of the optional ones that it has
     new_levels: dict[str, Flags]  # by column, the rows whose level the data lack; there they are missing

@@ -1,14 +1,14 @@
 """How a derived column was computed, so that it can be computed alike for other rows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import pandas as pd
 
 from statspec.formula import Columns, Expression, Memory, Scope, evaluate
+from statspec.structs import struct
 
 
-@dataclass(frozen=True)
+@struct
 class Recipe:
     """For a new row, `mean(x)` stays the mean of the data."""
 

@@ -1,18 +1,19 @@
 """What a spec asks of a file."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from statspec.data.identifiers import names_a_time, names_a_unit
 from statspec.data.names import ROW_NAMES, folded, is_unnamed
 from statspec.data.summaries.labels import LABEL_COLUMNS, statistic_named
 from statspec.spec import DataSpec
+from statspec.structs import struct
 
 SPARE_ROWS, SPARE_COLUMNS = 50_000, 40
 
 
-@dataclass(frozen=True)
+@struct
 class Request:
     spec: DataSpec
     wanted: Collection[str] = ()

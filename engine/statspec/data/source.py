@@ -9,12 +9,13 @@ import os
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Any
 
 from statspec import limits
 from statspec.problems import InputError
+from statspec.structs import struct
 
 CHUNK_BYTES = 2 * 2**20
 _UNPACKERS: dict[bytes, Callable[..., Any]] = {
@@ -24,7 +25,7 @@ _UNPACKERS: dict[bytes, Callable[..., Any]] = {
 }
 
 
-@dataclass(frozen=True)
+@struct
 class Source:
     """A file is read in several passes, to spare memory, and must be the same file in all of them."""
 

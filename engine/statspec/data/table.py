@@ -1,7 +1,7 @@
 """A file's columns as they were read, and their types."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 import pandas as pd
@@ -13,11 +13,12 @@ from statspec.data.kinds import typed
 from statspec.data.names import ROW_NAMES, find_name, is_unnamed
 from statspec.problems import InputError, Notice, listing, quoted
 from statspec.spec import VariableSpec
+from statspec.structs import struct
 
 LAST_ROWS = 10
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Table:
     """In `cells`, text not yet typed is a category, and a factor that the file stores is an ordered one."""
 

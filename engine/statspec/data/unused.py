@@ -6,7 +6,7 @@ A reader keeps the first rows of a few columns that the spec does not name, so a
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -22,11 +22,12 @@ from statspec.data.readers.frames import as_cells
 from statspec.data.request import SPARE_ROWS
 from statspec.data.times import time_values
 from statspec.problems import InputError
+from statspec.structs import struct
 
 _HOLDS_A_DATE = re.compile(r"\d[-/. ]\w+[-/., ]+\d|\d{4}[-/ ]?[QMW]\d|\d{4}[-/]\d|[A-Za-z]{3}[- ]\d\d")
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Candidate:
     """A column, at those of a model's rows where it was read."""
 

@@ -1,18 +1,18 @@
 """Every place where a spec names a column."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 
 from statspec.data.names import is_among
 from statspec.formula import Expression, Formula, parse_expression, parse_formula
 from statspec.formula.syntax import Chain, Group, Name, Node
 from statspec.problems import Key, Problems
 from statspec.spec import ModelSpec, Spec
+from statspec.structs import struct
 
 _CONSTANTS = {"T", "F", "pi"}
 
 
-@dataclass(frozen=True)
+@struct
 class Uses:
     """An expression that does not parse is None, and its problem is already known."""
 

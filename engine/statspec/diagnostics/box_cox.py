@@ -1,18 +1,17 @@
 """Which power of a positive response suits the model best (Box and Cox 1964)."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy import special
 
 from statspec import frequencies
 from statspec.arrays import Floats
 from statspec.models import Fit
+from statspec.structs import struct
 
 POWERS = np.arange(-20, 21) / 10
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class BoxCox:
     """An end of the interval is NaN if it lies beyond the powers tried."""
 

@@ -1,14 +1,13 @@
 """Chances turned into yes or no. `events` holds the share of each row's `frequency` that are events."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from statspec.arrays import Floats
+from statspec.structs import struct
 from statspec.ties import TIE
 
 
-@dataclass(frozen=True)
+@struct
 class Confusion:
     """A rate is NaN where it would be a share of no rows."""
 

@@ -1,16 +1,16 @@
 """How far the predictors overlap. Both measures weigh the rows as the fit does."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from statspec.arrays import Floats
 from statspec.models import Fit
 from statspec.models.algebra import column_lengths
+from statspec.structs import struct
 
 
-@dataclass(frozen=True)
+@struct
 class Inflation:
     vif: float  # generalized, for a term of several columns
     df: int

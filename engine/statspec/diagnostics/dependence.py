@@ -1,15 +1,14 @@
 """Whether rows that are neighbours, or in one group, have like residuals."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from statspec import frequencies
 from statspec.arrays import Floats, Integers
 from statspec.inference import ChiSquaredTest
+from statspec.structs import struct
 
 
-@dataclass(frozen=True)
+@struct
 class Sharing:
     design_effect: float  # the variance of the values' sum, over what it would be were they independent
     correlation: float  # of two values in one group

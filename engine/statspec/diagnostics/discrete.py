@@ -1,7 +1,5 @@
 """Checks for yes/no responses and counts, whose raw residuals show little."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.special import ndtri
 
@@ -11,6 +9,7 @@ from statspec.diagnostics.binning import equal_count_bins, equal_width_bins, tot
 from statspec.models import Fit
 from statspec.models.distributions import Discrete
 from statspec.models.fit import or_constant
+from statspec.structs import struct
 from statspec.ties import dense_ranks, just_above
 
 MOST_RESIDUAL_BINS = 100
@@ -19,7 +18,7 @@ MOST_ROC_POINTS = 1000
 MOST_COUNT_BINS = 30
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Groups:
     """Means in groups of rows. If the model holds, about 95% have `observed` within `band` of `expected`."""
 
@@ -37,14 +36,14 @@ class Groups:
         return int(np.sum(np.abs(self.residual) > just_above(1) * self.band))
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Roc:
     false_positive_rate: Floats
     true_positive_rate: Floats
     auc: float
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Frequencies:
     """Bin i holds the counts from edges[i] + ½ to edges[i + 1] − ½. The outer bins take in the tails."""
 

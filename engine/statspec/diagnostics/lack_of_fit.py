@@ -1,7 +1,7 @@
 """The model against one that has a mean for each combination of the predictors' values."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY
 
 import numpy as np
 
@@ -9,17 +9,20 @@ from statspec.arrays import Floats, Integers
 from statspec.diagnostics.binning import totals
 from statspec.inference import ChiSquaredTest, FTest
 from statspec.models import Fit
+from statspec.structs import struct
 
 
-@dataclass(frozen=True, kw_only=True)
+@struct
 class LackOfFit(FTest):
+    _: KW_ONLY
     groups: int
     sum_sq: float
     pure_error: float
 
 
-@dataclass(frozen=True, kw_only=True)
+@struct
 class DevianceTest(ChiSquaredTest):
+    _: KW_ONLY
     groups: int
     pooled: bool
     sparse: bool  # the counts are too small for χ² to hold

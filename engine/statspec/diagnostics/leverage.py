@@ -1,14 +1,13 @@
 """How much each row moves the fit."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from statspec.arrays import Floats
 from statspec.models import Fit
+from statspec.structs import struct
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Influence:
     """One value for each row. All but the leverage are NaN at leverage 1 and in a perfect fit."""
 

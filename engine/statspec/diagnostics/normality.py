@@ -1,29 +1,28 @@
 """How near to normal a set of residuals is."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.special import ndtr, ndtri
 
 from statspec import frequencies
 from statspec.arrays import Floats
+from statspec.structs import struct
 
 SHAPIRO_WILK_ROWS = range(3, 5001)
 
 
-@dataclass(frozen=True)
+@struct
 class ShapiroWilk:
     statistic: float
     p_value: float
 
 
-@dataclass(frozen=True)
+@struct
 class Shape:
     skewness: float
     excess_kurtosis: float
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class QQ:
     theoretical: Floats
     sample: Floats  # ascending

@@ -1,7 +1,7 @@
 """Checks of a multinomial or ordinal fit. Each test is Rao's score test of a larger model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,11 +11,12 @@ from statspec.inference import ChiSquaredTest
 from statspec.models.algebra import column_lengths
 from statspec.models.outcomes import OutcomeFit
 from statspec.models.outcomes.scores import by_rows, for_each_row, group_totals
+from statspec.structs import struct
 
 NEGLIGIBLE = 1e-9
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class OutcomeInfluence:
     """For one observation in each row."""
 

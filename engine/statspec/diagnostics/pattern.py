@@ -1,16 +1,15 @@
 """A bend that is left in the residuals."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from statspec import frequencies
 from statspec.arrays import Floats
 from statspec.inference import t_p_value
 from statspec.models import Covariance, Fit, Robust
+from statspec.structs import struct
 
 
-@dataclass(frozen=True)
+@struct
 class Curvature:
     statistic: float  # positive when the residuals bend upward at both ends
     p_value: float

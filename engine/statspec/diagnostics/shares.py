@@ -1,17 +1,16 @@
 """The share of each of several outcomes, in groups of rows along a predictor."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from statspec.arrays import Floats, Integers
 from statspec.diagnostics.binning import equal_count_bins, totals
+from statspec.structs import struct
 from statspec.ties import just_above
 
 MOST_BINS, FEWEST_EACH = 8, 8  # observations in a bin, for each outcome
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Shares:
     """Each outcome's share in groups of rows, as groups × outcomes."""
 

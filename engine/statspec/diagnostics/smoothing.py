@@ -1,19 +1,18 @@
 """A smooth curve through a scatter, and the spread around it, in time proportional to the rows."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from statspec import frequencies
 from statspec.arrays import Floats
 from statspec.diagnostics.binning import equal_width_bins, totals
+from statspec.structs import struct
 
 BINS = 400
 SPAN = 2 / 3  # the share of the rows that each local line uses
 FEWEST_ROWS = 8  # in a local line, where there are that many
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Smooth:
     x: Floats  # ascending, and only where there are data
     y: Floats

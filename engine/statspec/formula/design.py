@@ -20,6 +20,7 @@ from statspec.formula.variables import Variable
 from statspec.formula.vectors import Vector, as_category, held_levels, recode, require_levels
 from statspec.parallel import in_order, spans
 from statspec.problems import InputError, Notice, Problems, suggestion
+from statspec.structs import struct
 
 CELLS_AT_ONCE = 2**21
 
@@ -70,7 +71,7 @@ class Coefficient:
     is_by_outcome: bool = False  # whether its column has a coefficient for each outcome but the baseline
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Design:
     rows: Integers  # the positions used
     missing: dict[str, Integers]  # by column or variable, the positions that it cost; these may overlap
@@ -175,7 +176,7 @@ class Design:
         return matrix
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class RandomTerm:
     """`(effects | grouping)`. The groups are the combinations of the grouping's variables that have rows."""
 

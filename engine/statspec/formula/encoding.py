@@ -1,7 +1,6 @@
 """Many new rows at once, where a row that the model cannot take is set aside and does not fail the rest."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from statspec.formula.evaluation import Scope
 from statspec.formula.variables import Variable
 from statspec.formula.vectors import as_category, recode
 from statspec.parallel import spans
+from statspec.structs import struct
 
 BLOCK_CELLS = 2**20
 
@@ -25,7 +25,7 @@ class Obstacle(NamedTuple):
     name: str  # of the column or variable; or why the model has no fit
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Encoded:
     design: Design
     rows: Integers  # the positions that the model can take

@@ -1,7 +1,7 @@
 """Expressions evaluated on columns."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 import numpy as np
 import pandas as pd
@@ -29,12 +29,13 @@ from statspec.formula.vectors import (
     to_series,
 )
 from statspec.problems import InputError, Problems, at
+from statspec.structs import struct
 
 _CONSTANTS = {"T": TRUE, "F": FALSE, "pi": Vector.of(math.pi)}
 _TO_NUMBERS = ("as.numeric", "as.integer")
 
 
-@dataclass(frozen=True)
+@struct
 class Memory:
     """What evaluation learned from the data, by label. New rows are evaluated with it."""
 

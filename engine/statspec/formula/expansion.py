@@ -1,7 +1,6 @@
 """The algebra of a formula's right side: from `a * b - 1` to a list of terms, in R's order."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import reduce
 from itertools import chain
 from operator import or_
@@ -11,13 +10,14 @@ from statspec.formula.parsing import Formula, has_dot, is_dot
 from statspec.formula.spelling import quote_name
 from statspec.formula.syntax import COMPARISONS, Call, Chain, Constant, Group, Name, Node, Prefix
 from statspec.problems import NO_INSTRUMENTS, InputError, Notice
+from statspec.structs import struct
 
 # An ordered set of terms. A term is a set of variables, held as the bits of an integer.
 _Terms = dict[int, None]
 _RESPONSE = 1
 
 
-@dataclass(frozen=True)
+@struct
 class Expansion:
     terms: tuple[tuple[Node, ...], ...]
     intercept: bool
@@ -36,7 +36,7 @@ class Expansion:
         return list(dict.fromkeys([*self.predictors, *self.offsets, *inner]))
 
 
-@dataclass(frozen=True)
+@struct
 class RandomExpansion:
     """`(effects | grouping)`, where the groups are the combinations of the grouping's variables."""
 

@@ -1,14 +1,15 @@
 """The design of a model with several outcomes, in which a column can have a coefficient for each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 from statspec.formula.coding import check_size
 from statspec.formula.design import Coefficient, Design
+from statspec.structs import struct
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class OutcomeDesign(Design):
     """Its coefficients and its terms' indices follow the parameters. `by_column` has each column once."""
 

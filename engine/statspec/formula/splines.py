@@ -1,6 +1,6 @@
 """R's `ns` and `bs`. The knots are learned from the data, and serve for new rows too."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,6 +11,7 @@ from statspec.formula.spelling import number_text
 from statspec.formula.transforms import Transform, finite_values
 from statspec.formula.vectors import FALSE, Vector, rowwise
 from statspec.problems import InputError, counted
+from statspec.structs import struct
 
 if TYPE_CHECKING:
     from scipy.interpolate import BSpline
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 CUBIC = 3
 
 
-@dataclass(frozen=True)
+@struct
 class Spline:
     """Beyond its boundary knots a natural spline goes on straight, and another follows its outer pieces."""
 

@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache
 from importlib.util import cache_from_source
 from pathlib import Path
@@ -17,6 +17,7 @@ from statspec.formula import model_columns
 from statspec.formula.hints import explain_syntax
 from statspec.formula.spelling import NAME, NUMBER, number_text, quote_name
 from statspec.problems import InputError, Problem
+from statspec.structs import struct
 
 # R's precedence, loosest first. `!` may stand wherever an operand may, and takes a whole comparison.
 _GRAMMAR = rf"""
@@ -62,7 +63,7 @@ _UNSPACED = {"/", "^", ":", "%%", "%/%"}
 _KEYWORDS = {"TRUE": True, "FALSE": False, "NA": None, "Inf": math.inf}
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Node:
     label: str  # as R would print it
     start: int
@@ -87,12 +88,12 @@ class Node:
         return InputError(Problem(message, offset=self.start))
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Constant(Node):
     value: float | bool | str | None
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Name(Node):
     name: str
 
@@ -105,12 +106,12 @@ class Phrase(Node):
     """Operands with no operator between: a coefficient such as `poly(x, 2)1`, and elsewhere a mistake."""
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Prefix(Node):
     operator: str
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Chain(Node):
     """Operands joined by operators of one precedence. It is flat, so a long sum is not a deep tree."""
 
@@ -118,7 +119,7 @@ class Chain(Node):
     offsets: tuple[int, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Call(Node):
     function: str
     keywords: tuple[str | None, ...]

@@ -1,7 +1,7 @@
 """Functions that learn from the data. Each gives a transform, which serves for new rows too."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -20,6 +20,7 @@ from statspec.formula.vectors import (
     rowwise,
 )
 from statspec.problems import InputError, counted
+from statspec.structs import struct
 
 Transform = Callable[[Vector], Vector]
 
@@ -32,7 +33,7 @@ def finite_values(x: Vector, *, dates: bool = True) -> tuple[Floats, Floats | No
     return (values, x.frequency) if finite.all() else (values[finite], frequencies.among(x.frequency, finite))
 
 
-@dataclass(frozen=True)
+@struct
 class Scale:
     center: float
     spread: float
@@ -55,7 +56,7 @@ def scale(x: Vector, center: Vector = TRUE, scale: Vector = TRUE) -> Transform:
     return Scale(float(middle), float(np.sqrt(squares / (frequencies.count(frequency, len(values)) - 1))))
 
 
-@dataclass(frozen=True)
+@struct
 class Powers:
     degree: int
 
@@ -63,7 +64,7 @@ class Powers:
         return rowwise(lambda values: np.array([values**k for k in range(1, self.degree + 1)]).T, x)
 
 
-@dataclass(frozen=True)
+@struct
 class OrthogonalPolynomials:
     """The recurrence norms[k + 1] p[k + 1] = (x - center - shifts[k]) p[k] - norms[k] p[k - 1]."""
 
@@ -105,7 +106,7 @@ def poly(x: Vector, degree: Vector | None = None, *, raw: Vector = FALSE) -> Tra
     return OrthogonalPolynomials(center, tuple(shifts), tuple(norms))
 
 
-@dataclass(frozen=True)
+@struct
 class Factor:
     known: tuple[str, ...]  # the values that may be met
     levels: tuple[str, ...]  # those kept, in order
@@ -151,7 +152,7 @@ def relevel(x: Vector, ref: Vector) -> Transform:
     return Factor(ordered, ordered, ordered, ordered=len(ordered) == 2)
 
 
-@dataclass(frozen=True)
+@struct
 class Bins:
     breaks: tuple[float, ...]
     labels: tuple[str, ...] | None  # None gives the bins' numbers

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any, Literal
 
@@ -21,6 +21,7 @@ from statspec.formula.syntax import Call, Group, Name, Node
 from statspec.formula.transforms import Scale
 from statspec.formula.vectors import Vector, as_category, held_levels, recode
 from statspec.problems import at, counted, listing
+from statspec.structs import struct
 
 Outcomes = Literal["multinomial", "ordinal"]
 
@@ -28,7 +29,7 @@ _LOG_BASES = {"log": math.e, "log1p": math.e, "log2": 2.0, "log10": 10.0}
 _RELABELLING = {"factor", "as.factor", "as.character", "relevel"}
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Variable:
     label: str
     columns: tuple[str, ...]

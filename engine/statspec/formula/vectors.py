@@ -1,7 +1,7 @@
 """The values that expressions compute with, and conversions between their kinds."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 from typing import Any, Literal
 
@@ -15,6 +15,7 @@ from statspec.formula.columns import sort_levels
 from statspec.formula.dates import century_in_doubt, read_with_pattern
 from statspec.formula.spelling import is_number, number_text, split_unit
 from statspec.problems import InputError, listing, quoted, suggestion
+from statspec.structs import struct
 
 Kind = Literal["number", "logical", "category", "date"]
 
@@ -27,7 +28,7 @@ _EPOCH, _DAY = np.datetime64(0, "s"), np.timedelta64(1, "D")
 _DAYS_OF_YEARS_1_TO_9999 = (-719_162, 2_932_897)
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Vector:
     """Every kind is held as floats: 0 and 1, positions in `levels`, or days since 1970."""
 

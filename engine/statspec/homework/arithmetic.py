@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from statspec import limits
@@ -21,6 +21,7 @@ from statspec.homework.paths import (
     value_at,
 )
 from statspec.problems import InputError, Key, Problem, Problems
+from statspec.structs import struct
 
 _TOKEN = re.compile(
     rf"""
@@ -39,7 +40,7 @@ _MOST_HYPHENS = 8  # in one path
 UNDEFINED = "this result is undefined here; the report's notices say why. Leave it out."
 
 
-@dataclass(frozen=True)
+@struct
 class Calculated:
     value: Any
     sources: tuple[Key, ...]  # the keys of the results that it read

@@ -2,19 +2,19 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from statspec.homework.paths import SKIPPED, is_interval, value_at
 from statspec.homework.placeholders import CONCLUSIONS
 from statspec.problems import InputError, Key, Problem
 from statspec.spec import Spec
+from statspec.structs import struct
 from statspec.workflow.verdict import conclusion_at, matching_level
 
 _SAME_CONTRAST = ("stated", "check", "robust", "classical", "wald", "ratio")
 
 
-@dataclass(frozen=True)
+@struct
 class Printed:
     """A result that an answer reads, and where."""
 
@@ -22,7 +22,7 @@ class Printed:
     offset: int
 
 
-@dataclass(frozen=True)
+@struct
 class _Evidence:
     printed: Printed
     suggests: str  # as a conclusion

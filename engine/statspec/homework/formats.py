@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from decimal import Decimal
 
 from statspec.rounding import to_decimals, to_digits
+from statspec.structs import struct
 
 SMALLEST_P = 1e-300  # below this a p-value underflows
 
@@ -28,7 +28,7 @@ def p_value(value: float, places: float) -> str:
     return rounded(value, places) if value >= least else f"< {rounded(least, places)}"
 
 
-@dataclass(frozen=True)
+@struct
 class Format:
     """`default` stands in for an argument that is not given; `takes` is the whole numbers allowed."""
 

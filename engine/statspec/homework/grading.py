@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 from statspec.data import Dataset
@@ -13,12 +12,13 @@ from statspec.homework.placeholders import fill, placeholders
 from statspec.homework.scopes import Scope, question_scopes, top_scope
 from statspec.problems import InputError, Key, Problem, Problems
 from statspec.spec import REPLICATED_STEPS, Question, Spec
+from statspec.structs import struct
 from statspec.workflow.methods import ClusterFlips
 
 Rows = Mapping[str, Dataset]  # by question
 
 
-@dataclass(frozen=True)
+@struct
 class Grading:
     values: dict[str, dict[str, Any]]  # by question, for those that have any
     texts: dict[Key, str]  # the title, description, questions and answers, filled in

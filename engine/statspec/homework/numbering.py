@@ -3,9 +3,9 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from statspec.spec import Question
+from statspec.structs import struct
 
 _ID = re.compile(
     r"(?P<number>\d+(?:\.\d+)*)? [-_.\s]?"
@@ -14,7 +14,7 @@ _ID = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@struct
 class Numbered:
     question: Question
     index: int
@@ -30,7 +30,7 @@ class Numbered:
         return f"question-{self.index + 1}"
 
 
-@dataclass(frozen=True)
+@struct
 class Exercise:
     """A question with its parts. Its `stem` is the entry with the number alone."""
 

@@ -2,13 +2,13 @@
 
 import re
 import sys
-from dataclasses import dataclass
 from functools import reduce
 from operator import getitem
 from typing import Any
 
 from statspec.problems import InputError, Key, Problem, counted, suggestion
 from statspec.spec import Steps
+from statspec.structs import struct
 
 _NAME = r"(?:[\w:]|(?<=\w)-(?=\w)|\((?:[^(){}]|\([^(){}]*\))*\))+"
 _FIRST = re.compile(rf"\s*({_NAME})")
@@ -18,7 +18,7 @@ MOST_DOTS = 8  # in one name
 SKIPPED: Any = object()  # stands for the results of a step that `check` does not run, and all made from them
 
 
-@dataclass(frozen=True)
+@struct
 class Segment:
     name: str
     offset: int

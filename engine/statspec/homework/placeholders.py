@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from statspec.formula.probabilities import PROBABILITIES
@@ -13,6 +12,7 @@ from statspec.homework.paths import SKIPPED, is_group, is_interval, unfinished
 from statspec.homework.scopes import Scope
 from statspec.problems import InputError, Problem, Problems, at, listing, suggestion
 from statspec.spec import Steps
+from statspec.structs import struct
 
 # Each completes "We ... the null hypothesis".
 CONCLUSIONS = {
@@ -36,7 +36,7 @@ _CALCULATES = re.compile(
 _NOT_LATEX = re.compile(r"\s*[A-Za-z_]{3,}(?:\.[\w(]|\[|\s*\|\s*\w\w)|\s+\w{3,}\s+\}\}")
 
 
-@dataclass(frozen=True)
+@struct
 class Placeholder:
     start: int
     end: int

@@ -1,7 +1,7 @@
 """Where the paths of a question start, and those of the title, the description and the top's `expect`."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 from statspec.data import Dataset
@@ -9,11 +9,12 @@ from statspec.homework.arithmetic import Calculated, work_out
 from statspec.homework.paths import SKIPPED, is_group, unfinished
 from statspec.problems import InputError, Key, Problems
 from statspec.spec import Question, Spec
+from statspec.structs import struct
 
 _SHARED = ("models", "data", "datasets", "provenance")
 
 
-@dataclass(frozen=True)
+@struct
 class Scope:
     """A path starts at one of `names`. `homes` has the keys of those that are not at the results' root."""
 

@@ -1,15 +1,15 @@
 """A term's coefficients with no other predictor in the model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from statspec.arrays import Floats
 from statspec.models import Classical, Covariance, Fit, NotConverged, Separated, submodel
+from statspec.structs import struct
 
 
-@dataclass(frozen=True)
+@struct
 class LoneEstimate:
     estimate: float
     std_error: float

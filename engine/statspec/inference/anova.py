@@ -19,6 +19,7 @@ from statspec.models import (
 )
 from statspec.models.algebra import column_lengths
 from statspec.parallel import in_order
+from statspec.structs import struct
 
 Columns = tuple[int, ...]
 
@@ -32,7 +33,7 @@ class AnovaRow:
     p_value: float
 
 
-@dataclass(frozen=True)
+@struct
 class Anova:
     terms: tuple[AnovaRow, ...]
     residuals: AnovaRow

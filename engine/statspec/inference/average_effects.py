@@ -4,15 +4,14 @@ With μ the mean as a function of η = Xβ, a slope is the mean of μ'(η) ∂η
 difference in μ. Standard errors come from their gradients in β. `indices` are the columns that move.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from statspec.arrays import Floats
 from statspec.models import Fit
+from statspec.structs import struct
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Averaged:
     """Where the effect is linear in the coefficients, `estimate` is None and the gradient is its contrast."""
 

@@ -1,7 +1,7 @@
 """A coefficient or a linear combination, with its t or z test and its intervals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,9 +9,10 @@ from statspec.arrays import Floats
 from statspec.inference.intervals import Alternative, Interval, Intervals, keyed_intervals
 from statspec.inference.joint import JointTest, joint_test
 from statspec.inference.tails import Curve, critical_values, t_curve, t_p_value
+from statspec.structs import struct
 
 
-@dataclass(frozen=True)
+@struct
 class Estimate:
     estimate: float
     std_error: float

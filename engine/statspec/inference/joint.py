@@ -1,15 +1,15 @@
 """Tests of several restrictions at once."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from scipy import special
 
 from statspec.inference.tails import Curve, chi_squared_curve, f_curve
+from statspec.structs import struct
 
 
-@dataclass(frozen=True)
+@struct
 class FTest:
     statistic: float
     df1: int
@@ -25,7 +25,7 @@ class FTest:
         return f_curve(self.df1, self.df2, self.statistic)
 
 
-@dataclass(frozen=True)
+@struct
 class ChiSquaredTest:
     statistic: float
     df: int

@@ -1,7 +1,7 @@
 """Tests and intervals that allow for comparing every pair of several means."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import Literal
 
@@ -13,11 +13,12 @@ from statspec.inference.estimates import Estimate
 from statspec.inference.intervals import Alternative, Interval, level_name
 from statspec.inference.methods import SingleMethod
 from statspec.inference.tails import critical_value, t_p_value
+from statspec.structs import struct
 
 Adjustment = Literal["tukey", "holm", "bonferroni", "none"]
 
 
-@dataclass(frozen=True)
+@struct
 class Pairwise:
     """Holm's method has no intervals of its own, and takes Bonferroni's as emmeans does."""
 

@@ -1,7 +1,6 @@
 """Predictions for new rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,9 +9,10 @@ from statspec.inference.estimates import wald_ends
 from statspec.inference.intervals import Intervals, keyed_intervals
 from statspec.models import Classical, ContrastErrors, Fit
 from statspec.models.algebra import squared_lengths
+from statspec.structs import struct
 
 
-@dataclass(frozen=True)
+@struct
 class Prediction:
     estimate: float  # on the response's scale, as are the intervals
     ci: Intervals
@@ -28,7 +28,7 @@ class Prediction:
         return True
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Predictions:
     """The fields of a Prediction, for many rows. Intervals are rows × levels × (low, high)."""
 

@@ -1,6 +1,5 @@
 """How well a model fits as a whole."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,10 @@ from statspec.inference.joint import ChiSquaredTest, JointTest
 from statspec.inference.methods import LikelihoodRatio
 from statspec.models import Fit, Fitted, Restriction
 from statspec.rounding import RELIABLE_DIGITS, to_digits
+from statspec.structs import struct
 
 
-@dataclass(frozen=True)
+@struct
 class Quartiles:
     min: float
     q1: float
@@ -22,7 +22,7 @@ class Quartiles:
     max: float
 
 
-@dataclass(frozen=True)
+@struct
 class FitSummary:
     n: int
     df_residual: int
@@ -33,7 +33,7 @@ class FitSummary:
     f: JointTest | None  # Wald's test of all slopes, if there are any; in a GLM only when it is robust
 
 
-@dataclass(frozen=True)
+@struct
 class Variation:
     """A whole and its two parts. Without an intercept they are measured from zero, as in R."""
 
@@ -42,7 +42,7 @@ class Variation:
     total: float
 
 
-@dataclass(frozen=True)
+@struct
 class LeastSquaresSummary(FitSummary):
     sigma: float
     r_squared: float  # without an intercept it is measured from zero, as in R
@@ -53,7 +53,7 @@ class LeastSquaresSummary(FitSummary):
     rmse: float  # √(Σ w e² / Σ w)
 
 
-@dataclass(frozen=True)
+@struct
 class GlmSummary(FitSummary):
     deviance: float
     null_deviance: float

@@ -1,19 +1,18 @@
 """Tail areas, critical values and curves. Tails are computed directly, so tiny p-values keep their digits."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy import special
 
 from statspec.arrays import Floats
 from statspec.inference.intervals import Alternative
+from statspec.structs import struct
 
 CURVE_POINTS = 241
 CURVE_TAIL = 0.002  # the area left off an end of a curve, unless the statistic lies there
 CURVE_STRETCH = 2.5  # a statistic further out than this many times the usual range stays off the curve
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Curve:
     x: Floats
     density: Floats

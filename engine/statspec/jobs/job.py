@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import TYPE_CHECKING, Any
 
 from statspec import workflow
@@ -22,13 +22,14 @@ from statspec.report.render import render
 from statspec.report.synopsis import Synopsis
 from statspec.report.terminal import coefficient_summary
 from statspec.spec import SpecFile, datasets, predicted_file
+from statspec.structs import struct
 from statspec.workflow.storage import stored
 
 if TYPE_CHECKING:
     from statspec.report.figures.drawer import Drawer
 
 
-@dataclass(frozen=True)
+@struct
 class Job:
     """`data` has, for each dataset, its file or frame, or the rows of one group or student."""
 
@@ -51,7 +52,7 @@ class Job:
         return workflow.ToPredict(self.new_rows, named.options, group)
 
 
-@dataclass(frozen=True)
+@struct
 class Report:
     name: str
     files: dict[str, bytes]
@@ -65,7 +66,7 @@ class Report:
     synopsis: Synopsis = field(default_factory=Synopsis)
 
 
-@dataclass(frozen=True)
+@struct
 class Failure:
     name: str
     error: BuildError

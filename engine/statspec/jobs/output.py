@@ -2,19 +2,19 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from statspec.problems import InputError, suggestion
+from statspec.structs import struct
 
 FORMATS = ("html", "pdf", "json", "csv", "svg", "tex", "docx")
 _DEFAULT_FORMATS = frozenset({"html", "pdf", "json"})
 TEMPLATES, STYLESHEET = "templates", "stylesheet.css"
 
 
-@dataclass(frozen=True)
+@struct
 class Output:
     """Output with no formats is a check, which resamples nothing."""
 

@@ -9,7 +9,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -17,6 +16,7 @@ from statspec.jobs.failures import explained
 from statspec.jobs.job import Failure, Job, JobResult, run
 from statspec.parallel import Progress, working_with
 from statspec.problems import InputError
+from statspec.structs import struct
 
 if TYPE_CHECKING:
     from statspec.report.figures.drawer import Drawer
@@ -26,7 +26,7 @@ Start = Callable[[Job], Callable[[], JobResult]]  # starts a job, and gives the 
 _JOBS_AHEAD = 4  # for each worker: enough to keep it busy, and few enough to bound memory
 
 
-@dataclass(frozen=True)
+@struct
 class Workers:
     cores: int
     scheduler: str | None = None

@@ -1,7 +1,6 @@
 """Least squares with absorbed fixed effects."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,11 +11,12 @@ from statspec.models.families import GAUSSIAN
 from statspec.models.fit import Fit, or_constant
 from statspec.models.fitting import fit_model
 from statspec.parallel import in_order
+from statspec.structs import struct
 
 LEFT_OVER = 1e-9  # of a column's spread: less is what the iterations and rounding leave
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class AbsorbedFit(Fit):
     """q, r and the leverages are those of the columns without the effects. The fitted values include them."""
 

@@ -5,7 +5,6 @@ model with an indicator for every group.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +13,7 @@ import numpy as np
 from statspec import frequencies
 from statspec.arrays import Flags, Floats, Integers
 from statspec.models.errors import NotConverged
+from statspec.structs import struct
 
 TOLERANCE = 1e-13  # of a column's length
 MOST_STEPS = 20_000
@@ -23,7 +23,7 @@ REDUNDANT = 1e-11  # an eigenvalue, where the largest are near 1
 Solver = Callable[[Floats, float], Floats]
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Absorption:
     """Each effect gives every row a code from 0, with no gaps."""
 

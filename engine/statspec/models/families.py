@@ -3,16 +3,15 @@
 With μ' = dμ/dη and V the variance, the score is (y − μ) μ'/V. Under the canonical link μ' = V.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from statspec.arrays import Floats
 from statspec.models.distributions import LEAST_VARIANCE, Bernoulli, Distribution, Normal, Poisson
 from statspec.models.links import IDENTITY, LOG, LOGIT, Link
+from statspec.structs import struct
 
 
-@dataclass(frozen=True)
+@struct
 class Family:
     distribution: Distribution
     link: Link

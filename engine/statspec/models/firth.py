@@ -6,7 +6,7 @@ Searches run side by side, one a row of `positions`.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,7 @@ from statspec.arrays import Flags, Floats, Integers
 from statspec.models.algebra import row_blocks, summed
 from statspec.models.newton import Likelihood
 from statspec.parallel import in_order, spans
+from statspec.structs import struct
 
 MOST_STEPS = 500
 TOLERANCE = 1e-6  # on the last change of any linear predictor
@@ -27,7 +28,7 @@ CELLS_AT_ONCE = 2**17
 COLUMNS_AT_ONCE = 64
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class _Local:
     """What is known at each search's position."""
 

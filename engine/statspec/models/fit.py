@@ -1,6 +1,6 @@
 """A fitted model: the one interface for least squares, weighted least squares and GLMs."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,6 +10,7 @@ from statspec import frequencies
 from statspec.arrays import Flags, Floats, Integers
 from statspec.models.algebra import squared_lengths
 from statspec.models.families import Family
+from statspec.structs import struct
 
 if TYPE_CHECKING:
     from statspec.models.sparse import SparseQR
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 UNIT_LEVERAGE = 1 - 1e-10
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Fit:
     """With W the prior weights times the working weights, √W·X = q r. An intercept is column 0.
 

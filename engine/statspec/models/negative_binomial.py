@@ -1,6 +1,5 @@
 """Counts of variance μ + μ²/θ, with θ fitted by maximum likelihood as in MASS::glm.nb."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,12 +13,13 @@ from statspec.models.families import Family
 from statspec.models.fit import Fit
 from statspec.models.fitting import fit_model, submodel
 from statspec.models.links import LOG
+from statspec.structs import struct
 
 MOST_ROUNDS = 100
 THETAS = 1e-8, 1e7  # beyond the larger, the score for θ is lost in rounding, and the counts are Poisson
 
 
-@dataclass(frozen=True)
+@struct
 class NegativeBinomial(Count):
     theta: float
     other_parameters = 1

@@ -1,7 +1,6 @@
 """Newton's method for a GLM under any link."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +9,7 @@ from statspec.arrays import Floats
 from statspec.models.algebra import summed
 from statspec.models.errors import NotConverged
 from statspec.models.families import Family
+from statspec.structs import struct
 
 MOST_STEPS = 100
 DAMPINGS = [0.0, *(4.0**power for power in range(-12, 24))]  # each bounds a step by its reciprocal
@@ -20,7 +20,7 @@ SAFE_CHANGE = 1.0  # a step that moves no linear predictor further is taken with
 Solver = Callable[[float], tuple[Floats, float]]  # from a damping to a step and the gain that it promises
 
 
-@dataclass(frozen=True)
+@struct
 class Iterate:
     model: "Likelihood"
     position: Floats
@@ -38,7 +38,7 @@ class Iterate:
         return float(np.abs(self.change).max())
 
 
-@dataclass(frozen=True)
+@struct
 class Likelihood:
     """A GLM whose linear predictor is `offset + q @ position / scale`."""
 

@@ -1,7 +1,7 @@
 """Refits under a linear restriction, from the fit's own q and r."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import singledispatch
 from typing import Any, Self
 
@@ -13,9 +13,10 @@ from statspec.models.errors import NotConverged
 from statspec.models.fit import Fit
 from statspec.models.fitted import Fitted
 from statspec.models.newton import Likelihood
+from statspec.structs import struct
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Restriction:
     """The hypothesis `matrix @ coefficients = value`. The rows must be linearly independent."""
 
@@ -44,7 +45,7 @@ class Restriction:
         return len(self.value)
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class RestrictedFit:
     """The fields mean what they do in Fit, at the restricted estimate.
 

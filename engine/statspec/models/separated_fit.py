@@ -1,7 +1,5 @@
 """A logistic model whose likelihood has no maximum: where that likelihood tends, and Firth's fit."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from statspec import frequencies
@@ -14,9 +12,10 @@ from statspec.models.firth import PenalizedLikelihood
 from statspec.models.fit import Fit, or_constant
 from statspec.models.fitting import factor, fit_model
 from statspec.models.newton import Likelihood
+from statspec.structs import struct
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Limit:
     """As the likelihood rises, some rows come to be fitted exactly and the rest settle at their own fit.
 
@@ -36,7 +35,7 @@ class Limit:
         return inside, squared_lengths(outside) < NEGLIGIBLE**2 * squared_lengths(whole)
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class SeparatedFit(Fit):
     """The estimates are Firth's. The deviance is that of the limit, so likelihood ratios and AIC are R's."""
 

@@ -4,7 +4,6 @@ Its QR factorization takes n p² multiplications as a dense matrix, but only p³
 the condition number, so a design that would lose digits by it is left to the dense method.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
@@ -19,13 +18,14 @@ from statspec.models.errors import Separated
 from statspec.models.families import Family
 from statspec.models.newton import SAFE_CHANGE, TOLERANCE, Likelihood, Solver
 from statspec.parallel import in_order, spans
+from statspec.structs import struct
 
 MOST_INFLATION = 3e4  # of a coefficient's variance by the other columns; rounding errors grow as much
 LEAST_SPREAD = 1e-8  # of a centred column, over its mean
 MOST_STEPS = 20  # after these, a separated row's weight is near rounding error
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class SparseDesign:
     """The design is `rows + means`. Beside an intercept, the columns that are mostly filled are centred."""
 
@@ -104,7 +104,7 @@ class SparseDesign:
         return np.concatenate([[coef[0] - self.means @ coef], coef[1:]])
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class SparseQR:
     """A fit's q is `weighted @ inverse`."""
 
@@ -150,7 +150,7 @@ class SparseQR:
         return self.inverse @ self.inverse.T
 
 
-@dataclass(frozen=True)
+@struct
 class SparseLikelihood(Likelihood):
     qr: SparseQR
 

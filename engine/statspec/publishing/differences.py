@@ -4,10 +4,10 @@ import json
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from statspec.problems import shortened
+from statspec.structs import struct
 
 RELATIVE = 1e-6
 NOISE = 1e-9  # of its scale, for a number that is zero but for rounding
@@ -26,7 +26,7 @@ class _Node(NamedTuple):
     in_null_test: bool = False  # one whose statistic is zero or withheld, where they may all be noise
 
 
-@dataclass(frozen=True)
+@struct
 class Difference:
     path: str  # as `expect` would name it
     stored: Any

@@ -4,13 +4,13 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from statspec.jobs.spec_paths import readable
 from statspec.problems import InputError
 from statspec.publishing.differences import ABSENT, Difference, differences
+from statspec.structs import struct
 
 Version = tuple[int, ...]
 
@@ -26,7 +26,7 @@ class _NoticeCount(Difference):
         return f"a notice [{self.path}] is {change}"
 
 
-@dataclass(frozen=True)
+@struct
 class Drift:
     path: Path
     changed_inputs: list[str]
@@ -35,7 +35,7 @@ class Drift:
     unshared: int  # values that only the newer of two versions has
 
 
-@dataclass(frozen=True)
+@struct
 class _Builds:
     """How the stored build and this one were made."""
 

@@ -7,8 +7,10 @@ import re
 import zlib
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path, PurePosixPath
+
+from statspec.structs import struct
 
 RECORD = ".statspec.json"
 REPORT_FILES = ("results.json", "report.html", "report.pdf", "questions.html", "questions.pdf")
@@ -22,7 +24,7 @@ _PDF_OBJECTS = re.compile(rb"/Type /ObjStm[^>]*>>\nstream\n")
 _BYTES_AT_ONCE = 2**20  # so that a long table is not copied whole
 
 
-@dataclass(frozen=True)
+@struct
 class Record:
     """The hashes of what a folder was built from, and of each file written there."""
 
@@ -33,7 +35,7 @@ class Record:
         return json.dumps(asdict(self), indent=1, sort_keys=True).encode() + b"\n"
 
 
-@dataclass(frozen=True)
+@struct
 class Earlier:
     """statspec's files in a folder: hashes of those that the same inputs gave, and names of the others."""
 

@@ -1,7 +1,7 @@
 """What `statspec build` makes of one spec's reports: a published folder, and what to say about it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path, PurePosixPath
 
@@ -17,9 +17,10 @@ from statspec.problems import Problem
 from statspec.publishing.publish import publish
 from statspec.report.tables import spreadsheet_csv
 from statspec.spec import Mistake, Spec
+from statspec.structs import struct
 
 
-@dataclass(frozen=True)
+@struct
 class Built:
     spec: Spec
     place: Path

@@ -8,10 +8,11 @@ from markupsafe import Markup
 
 from statspec.homework.numbering import Numbered, exercises, numbered, total
 from statspec.spec import Spec
+from statspec.structs import struct
 from statspec.workflow import Run
 
 
-@dataclass(frozen=True)
+@struct
 class Repeat:
     """Parts of a step that stand earlier on the page."""
 

@@ -1,15 +1,15 @@
 """An estimate and its interval as a sentence writes them, with their signs put into words."""
 
 import math
-from dataclasses import dataclass
 
 from statspec.report import numbers
+from statspec.structs import struct
 from statspec.workflow.interpretation.in_context import InContext
 
 MOST_DECIMALS = 6
 
 
-@dataclass(frozen=True)
+@struct
 class Written:
     estimate: str
     way: str  # "higher" or "lower"; empty for a ratio

@@ -1,19 +1,19 @@
 """The page that lists a folder's specs, those that need attention first, and a report's link to it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from markupsafe import Markup
 
 from statspec.problems import Notice
 from statspec.report.synopsis import Synopsis
+from statspec.structs import struct
 
 State = Literal["broken", "missed", "noticed", "sound"]
 STATES: tuple[State, ...] = ("broken", "missed", "noticed", "sound")
 
 
-@dataclass(frozen=True)
+@struct
 class Entry:
     """A report, or a spec that gave none."""
 
@@ -24,7 +24,7 @@ class Entry:
     misses: Sequence[str] = ()
     notices: Sequence[Notice] = ()
     accepted: Sequence[Notice] = ()
-    synopsis: Synopsis = Synopsis()  # noqa: RUF009
+    synopsis: Synopsis = Synopsis()
 
     @property
     def state(self) -> State:

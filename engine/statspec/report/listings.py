@@ -1,7 +1,6 @@
 """Tables of the data themselves: the variables, and the rows of a resample."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from statspec.report import numbers
 from statspec.report.table_layout import Numeric
 from statspec.report.wording import Words
 from statspec.resampling import Resample
+from statspec.structs import struct
 from statspec.workflow.interpretation.meaning import columns_in
 from statspec.workflow.model import Model
 from statspec.workflow.steps.explore import TwoWay
@@ -18,7 +18,7 @@ from statspec.workflow.values import Values, modelled_values, used_values
 MOST_COLUMNS = 4
 
 
-@dataclass(frozen=True)
+@struct
 class Entry:
     name: str
     label: str

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from markupsafe import Markup, escape
 
 from statspec.problems import Notice, listing
+from statspec.structs import struct
 from statspec.workflow import Results
 from statspec.workflow.context import Context
 from statspec.workflow.doubts import GRAVEST_FIRST, Raised
 
 
-@dataclass(frozen=True)
+@struct
 class Worded:
     code: str
     statement: Markup

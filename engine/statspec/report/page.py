@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ from statspec.report.typography import with_names_isolated, without_controls
 from statspec.report.variables import variables_for
 from statspec.spec import Question
 from statspec.spec.parts import shown_parts
+from statspec.structs import struct
 from statspec.workflow import Results, Run
 from statspec.workflow.context import Context
 from statspec.workflow.doubts import ABOUT_RESAMPLING
@@ -33,7 +34,7 @@ from statspec.workflow.steps import STEPS
 _KEPT = re.compile(r"<!--(\d+)-->")
 
 
-@dataclass(frozen=True)
+@struct
 class Heading:
     depth: int
     number: str

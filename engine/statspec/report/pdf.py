@@ -5,7 +5,6 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -14,11 +13,12 @@ from statspec.problems import InputError
 from statspec.report.assets import FONT_FACES, font_css, font_file
 from statspec.report.pango import environment_with, pdf_obstacle
 from statspec.report.paper import Paper
+from statspec.structs import struct
 
 __all__ = ["Pdf", "pdf_obstacle", "to_pdf"]
 
 
-@dataclass(frozen=True)
+@struct
 class Pdf:
     content: bytes
     without_font: frozenset[str]  # the characters that it shows as boxes

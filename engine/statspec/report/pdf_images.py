@@ -6,7 +6,6 @@ The calls used here are not its public interface, which is why pyproject.toml na
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 from xml.etree.ElementTree import fromstring
@@ -16,6 +15,7 @@ from weasyprint.draw.text import draw_text
 from weasyprint.text.line_break import split_first_line
 
 from statspec.report.assets import FONT_FAMILY
+from statspec.structs import struct
 
 _STEP = re.compile(r"([mlh])(-?\d+) ?(-?\d+)?")
 _ROUND = 1  # PDF's code for round ends and corners
@@ -48,7 +48,7 @@ class Figure:
                 _trace(stream, element.attrib)
 
 
-@dataclass(frozen=True)
+@struct
 class PageNumber:
     """In the contents. With CSS's `target-counter`, their page would be laid out three times."""
 

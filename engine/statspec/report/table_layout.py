@@ -12,6 +12,7 @@ from markupsafe import Markup, escape
 
 from statspec.report import numbers
 from statspec.report.typography import unbroken_pieces, with_word_breaks
+from statspec.structs import struct
 
 # Widths are in digits.
 PAGE, GAP, WRAPPED, POINT = 96, 2.2, 14, 0.6
@@ -32,7 +33,7 @@ class Cell:
     padding: float = 0  # on its right, where that is more than the usual
 
 
-@dataclass(frozen=True)
+@struct
 class Column:
     header: Markup
     cells: Sequence[Cell]

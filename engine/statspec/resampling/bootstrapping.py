@@ -24,6 +24,7 @@ from statspec.resampling.schemes import (
 )
 from statspec.resampling.streams import Block, Draws
 from statspec.resampling.units import units_of
+from statspec.structs import struct
 from statspec.ties import TIE
 
 BootstrapMethod = Literal["cases", "residuals", "wild"]
@@ -38,13 +39,13 @@ class BootstrapEstimate:
     ci: Intervals
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Replicate:
     number: int  # from 1, counting those discarded
     coef: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Bootstrap:
     """`estimates` and the rows of `replicates` (each `used` long) follow `indices`."""
 
@@ -65,7 +66,7 @@ class Bootstrap:
         return replace(self, first_resample=first, last_resample=last)
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class _Batch:
     shifts: Floats  # of the asked coefficients from their estimates, in the replicates used
     std_errors: Floats  # likewise, but with no columns unless the interval is studentized

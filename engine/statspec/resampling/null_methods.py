@@ -1,7 +1,7 @@
 """How a null distribution is simulated for each design: what is drawn, and which statistic is computed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -18,6 +18,7 @@ from statspec.resampling.statistic import Statistic
 from statspec.resampling.streams import Block
 from statspec.resampling.units import Clusters, Observations, Units, units_of
 from statspec.resampling.wild_cluster import wild_cluster
+from statspec.structs import struct
 
 TestMethod = Literal["freedman-lane", "wild", "shuffle", "shuffle-response"]
 
@@ -26,7 +27,7 @@ _MOST_EXCHANGED = 10**9  # NumPy's hypergeometric draws take fewer
 _CELLS_AT_ONCE = 2**21
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class RowUnderDraws:
     """One row in the first few replicates. Rows are positions in the fit.
 
@@ -44,7 +45,7 @@ class RowUnderDraws:
         )
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Permuting:
     rows: Integers
 
@@ -56,7 +57,7 @@ class Permuting:
         return RowUnderDraws(int(self.rows[0]), float(values[0]), values[places], self.rows[places])
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Exchanging:
     """Permutes the observations of a count table, whose rows are of these sizes."""
 
@@ -69,7 +70,7 @@ class Exchanging:
         return None
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Flipping:
     units: Units
     rows: Integers | None = None  # the fit's rows that take part, unless all do
@@ -85,7 +86,7 @@ class Flipping:
         return RowUnderDraws(place, float(values[row]), values[row] * np.array(drawn), None)
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class NullMethod:
     name: str
     block_size: int

@@ -1,7 +1,6 @@
 """The ways to draw a bootstrap sample, each refitting a whole block of them by matrix products."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
@@ -14,9 +13,10 @@ from statspec.resampling.newton import derivatives, means, newton_moves
 from statspec.resampling.sizes import block_size, counts_block_size
 from statspec.resampling.streams import FIRST_FEW, Block
 from statspec.resampling.units import Observations, Units
+from statspec.structs import struct
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Resample:
     """The first few rows of a bootstrap sample, as positions in the fit, and their responses there."""
 
@@ -24,7 +24,7 @@ class Resample:
     response: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Refits:
     """A block of refits. Work that is seldom wanted waits behind the functions."""
 

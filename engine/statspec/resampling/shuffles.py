@@ -1,7 +1,6 @@
 """The textbooks' tests: shuffle a predictor or the response, and refit for the raw coefficient or F."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,9 +9,10 @@ from statspec.models import Fit, Restriction
 from statspec.models.algebra import RANK_TOLERANCE, column_lengths
 from statspec.models.batched import tiles
 from statspec.resampling.statistic import ZERO_VARIANCE, Statistic, tested_directions
+from statspec.structs import struct
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class ShuffledColumns:
     """The design columns that change when a predictor is shuffled.
 

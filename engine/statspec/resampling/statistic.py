@@ -1,7 +1,6 @@
 """What the methods of testing have in common: a statistic, observed and under a block of draws."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -10,13 +9,14 @@ from numpy.typing import NDArray
 from statspec.arrays import Floats
 from statspec.models import Fitted, Restriction, restricted_directions
 from statspec.models.batched import solve_each
+from statspec.structs import struct
 
 StatisticName = Literal["t", "Wald", "coefficient", "F", "score"]
 
 ZERO_VARIANCE = 1e-16  # of a typical variance
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Statistic:
     name: StatisticName
     observed: float

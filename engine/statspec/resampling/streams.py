@@ -1,7 +1,6 @@
 """Where the randomness comes from: a stream for each step, and a child of it for each block of replicates."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
 from typing import Literal, TypeVar
@@ -14,6 +13,7 @@ from statspec import frequencies
 from statspec.arrays import Counts, Floats, Integers
 from statspec.parallel import in_order, spans
 from statspec.r_stream import RStream
+from statspec.structs import struct
 
 Value = TypeVar("Value")
 
@@ -31,7 +31,7 @@ def generator(seed: int, *names: str | int) -> np.random.Generator:
     return np.random.Generator(np.random.SFC64(int.from_bytes(digest)))
 
 
-@dataclass(frozen=True)
+@struct
 class Resamples:
     """How often each replicate (a row) drew each unit, and the first few that a replicate drew."""
 
@@ -39,7 +39,7 @@ class Resamples:
     first_drawn: Callable[[int], Integers]
 
 
-@dataclass(frozen=True)
+@struct
 class Block:
     """The draws for a run of replicates, each of which is a row of what the methods return."""
 
@@ -131,7 +131,7 @@ class Block:
         )
 
 
-@dataclass(frozen=True)
+@struct
 class Draws:
     reps: int
     seed: int

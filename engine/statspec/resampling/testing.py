@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -16,13 +16,14 @@ from statspec.resampling.shuffles import ShuffledColumns
 from statspec.resampling.statistic import Statistic, StatisticName
 from statspec.resampling.streams import Block, Draws
 from statspec.resampling.units import units_of
+from statspec.structs import struct
 
 _DRAWS_SHOWN = 5
 _TIE = 1e-9
 _CELLS_HELD = 2**24  # by the statistics that share one pass over the draws
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class NullTest:
     method: str  # as asked, or wild-cluster or sign-flip in place of freedman-lane
     statistic: StatisticName

@@ -5,7 +5,7 @@ pseudo-inverse and the residuals by one projection (Greville 1960), with no cros
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -15,12 +15,13 @@ from statspec.models import Aliased
 from statspec.models.algebra import RANK_TOLERANCE, column_lengths, dependent_columns, row_blocks
 from statspec.parallel import in_order
 from statspec.selection.search import Columns
+from statspec.structs import struct
 
 ALIASED = 100 * RANK_TOLERANCE  # of a column's length; what passes this is sure to be fitted
 EXACT = 1e-24  # of y's sum of squares. Below it all fits are equally perfect, and the smallest wins.
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class LeastSquares:
     r: Floats  # with y last, and X's columns scaled to length 1
     # For a column in the model, its row of the pseudo-inverse, which is at right angles to the model's other

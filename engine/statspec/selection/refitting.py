@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import lru_cache
 from typing import Generic, Protocol, Self, TypeVar
 
@@ -15,6 +15,7 @@ from statspec.models.fit import or_constant
 from statspec.models.newton import Likelihood
 from statspec.parallel import in_order
 from statspec.selection.search import Columns
+from statspec.structs import struct
 
 
 class Maximum(Protocol):
@@ -27,7 +28,7 @@ Found = TypeVar("Found", bound=Maximum)
 Refit = Callable[[Columns, Found], Found]
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Refitted(Generic[Found]):
     """The submodel of any kind of model that has a `Refit`."""
 
@@ -55,7 +56,7 @@ class Refitted(Generic[Found]):
         return replace(self, columns=columns, maximum=self._tried.get(block, self.maximum))
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class GlmMaximum:
     position: Floats  # in the q basis of the whole design
     deviance: float

@@ -1,11 +1,11 @@
 """What every search works with. A term is a position in `Search.columns`."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from functools import reduce
 from typing import Protocol, Self
 
 from statspec.selection.criteria import Criterion
+from statspec.structs import struct
 from statspec.ties import TIE
 
 Columns = tuple[int, ...]
@@ -39,7 +39,7 @@ class Submodel(Protocol):
     def changed(self, block: Columns) -> Self: ...
 
 
-@dataclass(frozen=True)
+@struct
 class Candidate:
     terms: tuple[int, ...]  # in the order of their entry
     columns: int
@@ -47,7 +47,7 @@ class Candidate:
     criterion: float
 
 
-@dataclass(frozen=True)
+@struct
 class Search:
     columns: Sequence[Columns]  # of each term
     needs: Sequence[frozenset[int]]  # for each term, all that a model with it must have too

@@ -1,12 +1,12 @@
 """R's `step`: make the one change that lowers the criterion most, until none does."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from statspec.selection.search import Candidate, Search, Submodel, improves
+from statspec.structs import struct
 
 
-@dataclass(frozen=True)
+@struct
 class Path:
     visited: tuple[Candidate, ...]  # from the start to the model chosen
     declined: tuple[Candidate, ...]  # every change that was open at the end; NaN if it could not be fitted

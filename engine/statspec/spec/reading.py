@@ -19,6 +19,7 @@ from statspec.spec.messages import problems_in
 from statspec.spec.remainder import remainder_of
 from statspec.spec.syntax import MOST_FLAWS, decode, line_at, parse
 from statspec.spec.tree import Flaw, Node, Unreadable, compose
+from statspec.structs import struct
 
 
 @dataclass(frozen=True, order=True)
@@ -47,7 +48,7 @@ class SpecError(Exception):
         return "\n".join(map(str, self.mistakes))
 
 
-@dataclass(frozen=True)
+@struct
 class SpecFile:
     name: str
     text: str

@@ -9,6 +9,7 @@ import yaml
 
 from statspec import limits
 from statspec.problems import Key
+from statspec.structs import struct
 
 TOO_DEEP = f"the spec is nested more than {limits.SPEC_DEPTH} levels deep."
 
@@ -19,7 +20,7 @@ _CHARACTER = {
 }
 
 
-@dataclass(frozen=True)
+@struct
 class Flaw:
     """A mistake at an index into the spec's text."""
 

@@ -1,13 +1,12 @@
 """How far predictions fall from what was observed. A row stands for `counts` observations."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from statspec.arrays import Floats
+from statspec.structs import struct
 
 
-@dataclass(frozen=True)
+@struct
 class Errors:
     n: int
     rmse: float

@@ -1,17 +1,18 @@
 """One column's summary statistics."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 import numpy as np
 
 from statspec import frequencies, inference
 from statspec.arrays import Flags, Floats, Integers
 from statspec.inference import Quartiles
+from statspec.structs import struct
 from statspec.workflow.storage import INLINE
 from statspec.workflow.values import Values
 
 
-@dataclass(frozen=True)
+@struct
 class Numbers:
     n: int
     missing: int
@@ -20,7 +21,7 @@ class Numbers:
     quartiles: Quartiles = field(metadata=INLINE)
 
 
-@dataclass(frozen=True)
+@struct
 class Counts:
     n: int
     missing: int

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import field, fields, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -14,6 +14,7 @@ from statspec.formula import Coefficient, Design, Term
 from statspec.inference import level_name
 from statspec.problems import InputError, Key, Problems, listing
 from statspec.spec import DataSpec, Spec, Steps, datasets
+from statspec.structs import struct
 from statspec.workflow.model import Model
 
 Found = TypeVar("Found")
@@ -23,7 +24,7 @@ ALL_WORKED, FIRST_WORKED, MOST_WORKED = 6, 4, 20
 MOST_PANELS = 30
 
 
-@dataclass(frozen=True)
+@struct
 class ToPredict:
     """The rows of a file or frame. In a group's report, only those of that group count."""
 
@@ -32,7 +33,7 @@ class ToPredict:
     group: tuple[str, str] | None = None  # a column and its value
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Context:
     """A list of steps, from the top of the spec or from a question, and the settings in force there."""
 
@@ -107,7 +108,7 @@ class Context:
         return own | {"dataset": dataset, "spec": datasets.with_data(self.spec, dataset)}
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Task(Context):
     """A context, applied to one model."""
 

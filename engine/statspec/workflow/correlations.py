@@ -1,25 +1,25 @@
 """Correlations as a report shows them: all of a few columns, or the strongest pairs of many."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from statspec.arrays import Floats
+from statspec.structs import struct
 from statspec.ties import largest
 
 WHOLE_MATRIX = 8
 STRONGEST_PAIRS = 10
 
 
-@dataclass(frozen=True)
+@struct
 class Pair:
     first: str
     second: str
     correlation: float
 
 
-@dataclass(frozen=True)
+@struct
 class Correlations:
     matrix: dict[str, dict[str, float]]  # empty for many columns
     strongest: list[Pair]

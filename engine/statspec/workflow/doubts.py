@@ -1,8 +1,10 @@
 """What a reader must know, as a code and its facts. The report words each as a notice."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import TYPE_CHECKING, Any
+
+from statspec.structs import struct
 
 if TYPE_CHECKING:
     from statspec.workflow.context import Context
@@ -36,7 +38,7 @@ ABOUT_RESAMPLING = (
 CLEAREST = "the clearest difference in "  # before a name, where the doubt is of one pair of its levels
 
 
-@dataclass(frozen=True)
+@struct
 class Doubt:
     """`templates/sentences/notices.html.j2` has a macro for each code, which takes the doubt."""
 
@@ -45,14 +47,14 @@ class Doubt:
     names: tuple[str, ...] = ()  # of the terms or columns that it is about
 
 
-@dataclass(frozen=True)
+@struct
 class LeftOut:
     """What a step gives in place of its result."""
 
     doubt: Doubt
 
 
-@dataclass(frozen=True)
+@struct
 class Raised:
     doubt: Doubt
     context: "Context"

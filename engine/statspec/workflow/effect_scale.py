@@ -1,18 +1,18 @@
 """The scale on which a model's effects are read: units, percentages or ratios."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from statspec.arrays import Floats
 from statspec.inference import Interval, Intervals
+from statspec.structs import struct
 
 Transform = Callable[[float], float]
 
 
-@dataclass(frozen=True)
+@struct
 class EffectScale:
     effects: Literal["difference", "percent", "ratio"]
     response: str  # the column or expression that `to_response` gives values of

@@ -11,13 +11,14 @@ from numpy.polynomial import Polynomial
 from statspec.arrays import Floats
 from statspec.data import Dataset
 from statspec.formula import Columns, Design
+from statspec.structs import struct
 
 MOST_SEARCHED = 40  # columns
 SAMPLE, FEWEST_ROWS, FEWEST_VALUES = 200, 8, 6
 ROUNDING = 1e-3  # of a column's spread, as when a square was saved with few decimals
 
 
-@dataclass(frozen=True)
+@struct
 class Follower:
     inputs: tuple[str, ...]
     compute: Callable[[Columns], pd.Series]

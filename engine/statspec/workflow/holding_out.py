@@ -1,6 +1,6 @@
 """The rows that a fit does not see: a split's test rows, and each fold of a cross-validation."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from statspec.formula import Scope, evaluate, groupings_used, name_rows, parse_e
 from statspec.problems import InputError, at, counted
 from statspec.resampling import Draws
 from statspec.spec import Spec, datasets
+from statspec.structs import struct
 
 
 def training_rows(spec: Spec, data: Dataset) -> Dataset:
@@ -39,7 +40,7 @@ def training_rows(spec: Spec, data: Dataset) -> Dataset:
     return replace(training, split=Split(test, np.cumsum(~held_out)[drawn] - 1, shared))
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class RowFolds:
     spec: Spec
     data: Dataset
@@ -55,7 +56,7 @@ class RowFolds:
         return divided(self.spec, self.data, self.held_out(fold))
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class ObservationFolds:
     """A count table's row has observations in several folds."""
 

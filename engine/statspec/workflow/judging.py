@@ -1,7 +1,7 @@
 """From a hypothesis to its verdict: runs the model's tests and checks, as far as they are affordable."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
@@ -20,6 +20,7 @@ from statspec.inference import (
     SingleWald,
     Wald,
 )
+from statspec.structs import struct
 from statspec.workflow.context import Task
 from statspec.workflow.methods import Check, Methods, Role
 from statspec.workflow.model import Model
@@ -36,7 +37,7 @@ from statspec.workflow.verdict import (
 MOST_BESIDE_CONTROLS = 20
 
 
-@dataclass(frozen=True)
+@struct
 class Hypothesis:
     restriction: Restriction
     joint: bool = True

@@ -1,6 +1,6 @@
 """Which test is printed, which checks it and which decides. This is chosen once for each model."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
@@ -33,6 +33,7 @@ from statspec.models.covariances.serial import Cosines, NeweyWest, default_lags
 from statspec.models.separated_fit import SeparatedFit
 from statspec.resampling import Draws, NullTest
 from statspec.spec import ModelSpec
+from statspec.structs import struct
 
 CheckMethod = TypeVar("CheckMethod", SingleMethod, JointMethod)
 
@@ -45,13 +46,13 @@ QUICK_REFITS = 20_000_000_000  # multiplications
 BAND_POINTS = 200  # about as many as the plots of effects ask for
 
 
-@dataclass(frozen=True)
+@struct
 class Check(Generic[CheckMethod]):
     method: CheckMethod
     role: Role = "agrees"
 
 
-@dataclass(frozen=True)
+@struct
 class Tests:
     """What a kind of model offers where its rows are independent and its own variance is assumed."""
 
@@ -63,7 +64,7 @@ class Tests:
     robust: str = "HC3"  # the covariance that is stored beside each test
 
 
-@dataclass(frozen=True)
+@struct
 class Methods:
     basis: Basis
     table: Method

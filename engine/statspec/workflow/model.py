@@ -1,6 +1,6 @@
 """A fitted model with its data, its kind and its methods."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from statspec.inference import Estimate
 from statspec.models import Fit, Fitted
 from statspec.problems import InputError, Key
 from statspec.spec import RESAMPLED_STEPS, ModelSpec, SelectSpec
+from statspec.structs import struct
 from statspec.workflow.effect_scale import EffectScale
 from statspec.workflow.followers import Follower, find_followers
 from statspec.workflow.methods import Methods
@@ -29,7 +30,7 @@ FEW_UNITS = 100
 MOST_DUMMIES = 10
 
 
-@dataclass(frozen=True)
+@struct
 class OriginalFit:
     """For a logged response, with the logarithm undone."""
 
@@ -38,7 +39,7 @@ class OriginalFit:
     shift: float = field(metadata=UNSTORED)  # the logarithm of `smearing`
 
 
-@dataclass(frozen=True)
+@struct
 class Selection:
     """How a model's terms were chosen. A term is a position among the candidates."""
 
@@ -66,7 +67,7 @@ class Selection:
         return term is not None and all(self.variables[kept] != variables for kept in self.kept)
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Model:
     name: str
     key: Key

@@ -1,6 +1,6 @@
 """What a fitted model adds to its dataset, for later models and plots: fitted(NAME) and the like."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from statspec.data.recipe import Recipe
 from statspec.formula import Columns, Memory, encode_rows, model_column, parse_expression, quote_name
 from statspec.models import Fit
 from statspec.problems import InputError
+from statspec.structs import struct
 from statspec.workflow.model import Model
 
 _ROW_COLUMNS = {
@@ -24,7 +25,7 @@ _ROW_COLUMNS = {
 }
 
 
-@dataclass(frozen=True)
+@struct
 class _Prediction(Recipe):
     """A new row's fitted value is the model's prediction for it."""
 

@@ -1,19 +1,19 @@
 """Models side by side, as a paper gives them: the chosen coefficients, as the report states them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from statspec.formula import Coefficient, Term
 from statspec.inference import Interval
 from statspec.problems import InputError, Problem
 from statspec.spec import CompareOptions
+from statspec.structs import struct
 from statspec.workflow.context import Task, indices_of
 from statspec.workflow.effect_scale import moved
 from statspec.workflow.judging import judge_coefficients
 from statspec.workflow.model import Model
 
 
-@dataclass(frozen=True)
+@struct
 class Entry:
     coefficient: Coefficient
     estimate: float
@@ -22,7 +22,7 @@ class Entry:
     states_check: bool  # in place of the model's own test, which its other coefficients may keep
 
 
-@dataclass(frozen=True)
+@struct
 class ModelColumn:
     task: Task
     as_ratios: bool

@@ -1,10 +1,10 @@
 """What a report opens with: which findings of which models, in what order."""
 
-from dataclasses import dataclass
 from itertools import chain, pairwise
 
 import numpy as np
 
+from statspec.structs import struct
 from statspec.workflow.model import Model
 from statspec.workflow.results import Results, Run
 from statspec.workflow.steps.effects import EffectsResult
@@ -17,7 +17,7 @@ MOST_FOLLOWED, MOST_TESTS = 4, 4
 UNSETTLING = ("repeated_units", "autocorrelation", "after_selection")
 
 
-@dataclass(frozen=True)
+@struct
 class Told:
     """A finding, as one paragraph."""
 
@@ -30,7 +30,7 @@ class Told:
     average: float | None  # its one comparison on the response's scale, averaged over the rows
 
 
-@dataclass(frozen=True)
+@struct
 class Rest:
     """What else is said of a model."""
 
@@ -40,7 +40,7 @@ class Rest:
     controls: list[Finding]
 
 
-@dataclass(frozen=True)
+@struct
 class Opening:
     told: list[Told]
     rest: list[Rest]

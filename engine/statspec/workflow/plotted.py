@@ -1,6 +1,6 @@
 """Values that a figure shows. Their curves wait until it is drawn, since many builds draw none."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import partial
 from typing import Literal
 
@@ -9,11 +9,12 @@ import numpy as np
 from statspec import diagnostics, frequencies
 from statspec.arrays import Floats
 from statspec.diagnostics import QQ, Smooth
+from statspec.structs import struct
 
 Trend = Literal["line", "smoother", "shares"]
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Scatter:
     x: Floats
     y: Floats
@@ -55,7 +56,7 @@ class Scatter:
         return frequencies.group_means(self.x.astype(np.intp), self.y, self.frequency)
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Sample:
     values: Floats
     frequency: Floats | None = None

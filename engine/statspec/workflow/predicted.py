@@ -1,7 +1,7 @@
 """A model's predictions beside what was observed, and their scores."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import field, fields, replace
 from typing import Any
 
 import numpy as np
@@ -10,11 +10,12 @@ from statspec import diagnostics, validation
 from statspec.arrays import Floats, Integers
 from statspec.diagnostics.shares import likeliest
 from statspec.formula import Obstacle
+from statspec.structs import struct
 from statspec.validation import Errors
 from statspec.workflow.storage import INLINE
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Predicted:
     """One value for each row. What a kind of model does not have is None.
 
@@ -59,7 +60,7 @@ class Predicted:
         return Predicted(**found)
 
 
-@dataclass(frozen=True)
+@struct
 class Scores:
     errors: Errors = field(metadata=INLINE)
     r_squared: float | None

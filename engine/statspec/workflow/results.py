@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
 import numpy
@@ -12,6 +12,7 @@ import scipy
 from statspec.data import Dataset, Source
 from statspec.problems import Key, Notice
 from statspec.spec import SpecFile
+from statspec.structs import struct
 from statspec.version import __version__
 from statspec.workflow.context import Context
 from statspec.workflow.doubts import Raised
@@ -22,7 +23,7 @@ from statspec.workflow.storage import stored
 FORMAT = 1
 
 
-@dataclass(frozen=True)
+@struct
 class Subject:
     """Whose report this is, under `for_each`."""
 
@@ -31,7 +32,7 @@ class Subject:
     column: str | None = None
 
 
-@dataclass(frozen=True)
+@struct
 class Run:
     """What a list of steps gave, each by the step's name."""
 
@@ -50,7 +51,7 @@ class Run:
         }
 
 
-@dataclass(frozen=True)
+@struct
 class Results:
     spec_file: SpecFile
     datasets: Mapping[str, Dataset]

@@ -1,6 +1,5 @@
 """The sample in one table, as a paper gives it: each variable overall and in each group."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +8,7 @@ import pandas as pd
 from statspec import frequencies
 from statspec.arrays import Flags
 from statspec.data import Dataset
+from statspec.structs import struct
 from statspec.workflow.column_summary import Counts, Numbers, summarize
 from statspec.workflow.context import Context
 from statspec.workflow.values import Values
@@ -16,7 +16,7 @@ from statspec.workflow.values import Values
 MOST_LEVELS = 20
 
 
-@dataclass(frozen=True)
+@struct
 class Described:
     """One of the two lists has a summary of all the rows, and then one of each group."""
 
@@ -29,7 +29,7 @@ class Described:
         return bool(self.counts) and len(self.counts[0].counts) <= MOST_LEVELS
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class SampleTable:
     """Worked out only when it is printed."""
 

@@ -1,12 +1,12 @@
 """The errors of several models on the same unseen rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import reduce
 from typing import Literal
 
 import numpy as np
 
+from statspec.structs import struct
 from statspec.ties import dense_ranks
 from statspec.workflow import predicting
 from statspec.workflow.context import Context
@@ -14,7 +14,7 @@ from statspec.workflow.model import Model
 from statspec.workflow.predicted import Predicted, Scores, scores_of
 
 
-@dataclass(frozen=True)
+@struct
 class SideBySide:
     """Models of one response, each scored on the rows that all of them can predict."""
 

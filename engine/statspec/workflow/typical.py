@@ -1,13 +1,12 @@
 """Typical values of a model's columns, and new rows made of them, for the lines of a plot."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
 from statspec import frequencies
 from statspec.arrays import Floats, Integers
 from statspec.data import Dataset
+from statspec.structs import struct
 from statspec.workflow.interpretation.grid import rows_with_followers
 from statspec.workflow.model import Model
 from statspec.workflow.values import Values, modelled_values
@@ -15,7 +14,7 @@ from statspec.workflow.values import Values, modelled_values
 GRID_POINTS, SAMPLE, MOST_GROUPS = 40, 2_001, 6
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Column:
     """Values are chosen as rows of the fit, so that each is one that the formula can take."""
 

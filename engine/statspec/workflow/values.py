@@ -1,6 +1,5 @@
 """The predictors as they are plotted: one axis each, however many terms a column is in."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,13 +9,14 @@ from numpy.typing import NDArray
 from statspec.arrays import Flags, Floats
 from statspec.data.cells import cell_text
 from statspec.formula import Variable
+from statspec.structs import struct
 from statspec.workflow.interpretation.meaning import name_of
 from statspec.workflow.model import Model
 
 MOST_LEVELS = 12
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Values:
     """Numbers (NaN where missing), or positions in `levels` (negative where missing)."""
 

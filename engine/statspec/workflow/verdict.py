@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Generic, Literal, TypeVar
 
 from statspec.arrays import Floats
@@ -12,6 +12,7 @@ from statspec.inference import (
     JointTest,
 )
 from statspec.models import Classical
+from statspec.structs import struct
 from statspec.ties import just_above
 from statspec.workflow.context import Task
 from statspec.workflow.doubts import Doubt
@@ -26,7 +27,7 @@ Conclusion = Literal["reject", "retain", "split", "withheld"]
 NOTABLY_WIDER = 1.25
 
 
-@dataclass(frozen=True)
+@struct
 class Verdict(Generic[AnyTest]):
     test: AnyTest = field(metadata=INLINE)  # as R prints it
     robust: AnyTest | None

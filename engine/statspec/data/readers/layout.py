@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from statspec.data.cells import tidy
@@ -12,6 +11,7 @@ from statspec.data.numbers import decimal_mark, is_numeric
 from statspec.data.readers.headings import column_at, count_headings, is_data, is_note, joined_header
 from statspec.data.request import Request
 from statspec.problems import InputError, Notice, Problem, counted, listing, quoted
+from statspec.structs import struct
 
 SPACES = " "
 SAMPLE_ROWS = 200
@@ -40,7 +40,7 @@ class Evidence(NamedTuple):
     filled: bool
 
 
-@dataclass(frozen=True)
+@struct
 class Layout:
     view: str  # the delimiter or sheet under which the table appears
     names: tuple[str, ...]  # one for each cell of a data row

@@ -3,7 +3,6 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -14,6 +13,7 @@ from statspec.data.summaries.arithmetic import NAMES, STATISTICS, chance_of_a_ma
 from statspec.data.summaries.labels import FIRST_ROWS, statistic_named
 from statspec.data.table import LAST_ROWS, Table
 from statspec.problems import quoted
+from statspec.structs import struct
 
 Numbers = Mapping[str, Floats]
 Pairs = Mapping[str, tuple[float, Floats]]  # by column: a row's value, and those that it may sum up
@@ -26,7 +26,7 @@ _LABELLED_SLACK = 0.02  # in standard deviations: the statistic may be of unroun
 _UNLIKELY, _UNHEARD_OF = 2e-4, 1e-7
 
 
-@dataclass(frozen=True)
+@struct
 class Summary:
     row: int
     column: str

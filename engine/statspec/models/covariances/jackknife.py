@@ -10,7 +10,6 @@ are one. With z a row of q, h = |z|², e its residual, and g = z·d / (1 − h)^
 A row of frequency f is f like units. Its z holds √f, and so do g and the score; m and b hold f.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -20,11 +19,12 @@ from statspec.models.algebra import gram, squared_lengths
 from statspec.models.covariances.covariance import NEGLIGIBLE, ContrastErrors
 from statspec.models.fit import UNIT_LEVERAGE, Fit
 from statspec.parallel import in_order
+from statspec.structs import struct
 
 QUICK_WORK = 3_000_000_000  # multiplications
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class _Rows:
     """Those of one unit are adjacent and orthogonal. `starts` is None where each row is a unit."""
 

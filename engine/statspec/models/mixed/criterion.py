@@ -1,6 +1,5 @@
 """Penalized least squares at a given θ, and the profiled deviance that follows (Bates et al., section 3)."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -10,9 +9,10 @@ from scipy.sparse.linalg import SuperLU, splu, spsolve_triangular
 from statspec.arrays import Floats
 from statspec.models.mixed.errors import NoResidualVariance
 from statspec.models.mixed.structure import Structure
+from statspec.structs import struct
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Solution:
     """With D = [X y] and A = ΛᵀZᵀZΛ + I: `modes` is A⁻¹ΛᵀZᵀD, and DᵀV⁻¹D = `triangle`ᵀ `triangle`."""
 

@@ -1,7 +1,6 @@
 """A fitted mixed model, which at its estimate of θ is least squares on decorrelated rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -14,9 +13,10 @@ from statspec.models.mixed.criterion import Criterion, Solution
 from statspec.models.mixed.errors import NoResidualVariance, TooManyCrossed
 from statspec.models.mixed.search import STEP, Curvature, search
 from statspec.models.mixed.structure import RandomColumns, Structure
+from statspec.structs import struct
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class MixedFit(Fit):
     """Here √W also decorrelates: it is a square root of V⁻¹ that mixes rows only within linked groups.
 

@@ -1,7 +1,6 @@
 """Predictions for known and new groups, and how well each group's own coefficients are known."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -14,11 +13,12 @@ from statspec.models.mixed.criterion import Solution
 from statspec.models.mixed.fit import MixedFit
 from statspec.models.mixed.structure import Structure
 from statspec.parallel import spans
+from statspec.structs import struct
 
 NEW_GROUP = -1
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class PredictedMeans:
     """For each row, the mean in its groups, where a new group is an average one, and a single outcome."""
 

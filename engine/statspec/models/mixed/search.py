@@ -4,7 +4,6 @@
 minimum, and the method leaves it wherever it is a saddle point instead.
 """
 
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import combinations
 
@@ -15,6 +14,7 @@ from statspec.arrays import Floats
 from statspec.models.errors import NotConverged
 from statspec.models.mixed.criterion import Criterion
 from statspec.models.mixed.errors import NoResidualVariance
+from statspec.structs import struct
 
 STEP = 1e-3  # along each of the structure's axes
 SETTLED = 1e-6  # what a further Newton step would gain, in units of deviance
@@ -23,7 +23,7 @@ LARGEST = 1e6  # a group's standard deviation over the residual one; past this, 
 MOST_ITERATIONS = 200
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Curvature:
     """The criterion's derivatives at θ, along the columns of `axes`."""
 

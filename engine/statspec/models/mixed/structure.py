@@ -1,7 +1,6 @@
 """The random part of a model as sparse matrices: Z from its terms, and Λ from θ."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,11 +10,12 @@ from scipy.sparse.csgraph import connected_components
 from statspec.arrays import Floats, Integers
 from statspec.models.algebra import column_lengths, dependent_columns
 from statspec.models.mixed.errors import Confounded
+from statspec.structs import struct
 
 NEGLIGIBLE = 1e-10  # of a squared length
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class RandomColumns:
     """One random term: each group has its own coefficients on these columns, which may be correlated."""
 

@@ -1,6 +1,5 @@
 """A fitted multinomial or ordinal model."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 from statspec.arrays import Floats, Integers
 from statspec.models.algebra import summed
 from statspec.models.outcomes.likelihood import OutcomeLikelihood
+from statspec.structs import struct
 
 
 class Parameter(NamedTuple):
@@ -17,7 +17,7 @@ class Parameter(NamedTuple):
     role: Literal["intercept", "slope", "threshold"]
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class OutcomeFit:
     """The likelihood works on an orthonormal basis of the design, where the estimate is `position`.
 

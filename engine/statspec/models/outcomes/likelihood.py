@@ -1,7 +1,6 @@
 """The likelihood of a response with several outcomes, and its derivatives in the parameters."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from statspec.arrays import Floats, Integers
 from statspec.models.batched import weighted_grams
 from statspec.models.outcomes.distributions import Distribution
 from statspec.parallel import in_order, spans
+from statspec.structs import struct
 
 _TILE_CELLS = 2**15  # of linear predictors; the temporaries then stay in the processor's cache
 _NO_CHANCE = -1e200  # in place of log 0, so that a row with a count of zero adds nothing
@@ -24,7 +24,7 @@ class Derivatives(NamedTuple):
     information: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class OutcomeLikelihood:
     """Linear predictor j is `basis @ position[places[j]] + offset`.
 

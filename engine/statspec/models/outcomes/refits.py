@@ -1,7 +1,5 @@
 """Refits of a model with several outcomes: under a linear restriction, and on counts of its rows."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from statspec.arrays import Floats
@@ -11,6 +9,7 @@ from statspec.models.errors import NotConverged
 from statspec.models.outcomes.fit import OutcomeFit
 from statspec.models.outcomes.maximum import approach
 from statspec.models.restriction import Restriction, deviance_increase, restricted_directions
+from statspec.structs import struct
 
 NO_GAIN = 1e-6  # in deviance
 MOST_STAGES = 30
@@ -19,7 +18,7 @@ SETTLED = 1e-4  # the last change of any linear predictor, which leaves an error
 MOST_HALVINGS = 20
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class RestrictedOutcomeFit:
     """`tested` holds orthonormal moves that the restriction fixes, and `free` the rest."""
 

@@ -1,7 +1,6 @@
 """What each row adds to the score and the information, in the units of a fit's moves."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,11 +10,12 @@ from statspec.models.algebra import row_blocks
 from statspec.models.outcomes.fit import OutcomeFit
 from statspec.models.outcomes.likelihood import OutcomeLikelihood
 from statspec.parallel import in_order
+from statspec.structs import struct
 
 INDISPENSABLE = 1e-8  # the share of some direction's information that is left without a row
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class RowParts:
     """One observation in each of a block of rows has the score Zᵀu and the information ZᵀWZ."""
 

@@ -1,6 +1,5 @@
 """A plot with its text alternative, and the pieces that several charts share."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,13 +11,14 @@ from statspec.arrays import Floats
 from statspec.report.figures.plot import Axis, Bars, Drawing, Layer, Plot, Size, Tone
 from statspec.report.templating import plain_text
 from statspec.report.wording import Words
+from statspec.structs import struct
 from statspec.workflow.values import Values
 
 DODGE = 0.5  # the width over which groups' intervals at one level are spread
 FEWEST_BINS, MOST_BINS = 6, 40
 
 
-@dataclass(frozen=True)
+@struct
 class Panel:
     plot: Drawing
     alt: str

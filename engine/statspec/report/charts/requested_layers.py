@@ -1,7 +1,7 @@
 """The marks of each kind of plot that the author can choose."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
 
@@ -26,6 +26,7 @@ from statspec.report.figures.plot import (
     scatter,
 )
 from statspec.report.wording import Words
+from statspec.structs import struct
 from statspec.workflow.plots.view import Curve, Series, View
 from statspec.workflow.plotted import Sample, Scatter
 from statspec.workflow.steps.plots import PlotResult
@@ -37,7 +38,7 @@ GROUP_WIDTH = 0.8  # that all the colours at one level share
 MOST_MARKED = 40  # points along a line
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Painter:
     words: Words
     plot: PlotResult

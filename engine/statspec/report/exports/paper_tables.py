@@ -1,12 +1,12 @@
 """The tables for a paper as plain text, which each file format then sets."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from statspec.report.exports import cells
 from statspec.report.templating import built_in, plain_text
 from statspec.report.variables import variables_for
 from statspec.spec import CompareOptions
+from statspec.structs import struct
 from statspec.workflow import Results
 from statspec.workflow.analysis import one_blas_thread
 from statspec.workflow.context import Context
@@ -17,7 +17,7 @@ WIDTH = 68  # in digits, what a page has room for beside the labels
 GAP, WRAPPED = 3, 12
 
 
-@dataclass(frozen=True)
+@struct
 class Table:
     """The first row is the header, and the first cell of a row its label."""
 

@@ -1,7 +1,7 @@
 """Lays out one plot: the margins that its labels need, then its axes, legend and layers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from math import cos, radians, sin
 
@@ -16,6 +16,7 @@ from statspec.report.figures.marks import Frame, draw_layer
 from statspec.report.figures.plot import Axis, Bars, Drawing, Flagged, Layer, Matrix, Plot, extent
 from statspec.report.figures.scales import Scale, Span, span_of, thinned, ticks_of
 from statspec.report.figures.style import AXIS_INK, LEADING, SIZES, SMALL_TYPE, TITLE_TYPE
+from statspec.structs import struct
 
 _EDGE = 5  # above the frame and to its right
 _TICK, _TICK_PAD = 2.5, 2.5
@@ -27,7 +28,7 @@ _LONGEST_LEVEL = 55  # beside a y axis
 _LONG_NAMES = 0.42  # of a panel's width
 
 
-@dataclass(frozen=True)
+@struct
 class Labels:
     """What is written along an axis. `depth` is how far the ticks' lines of text reach from it."""
 

@@ -1,7 +1,7 @@
 """The legend, in rows above the frame, where it covers no data."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 
 from statspec.report.figures import lettering, plot
@@ -9,6 +9,7 @@ from statspec.report.figures.canvas import Canvas
 from statspec.report.figures.marks import Frame, draw_layer
 from statspec.report.figures.scales import Scale
 from statspec.report.figures.style import LEADING
+from statspec.structs import struct
 
 _SAMPLE, _PAD, _GAP = 13, 3, 9
 _MOST_ROWS = 3
@@ -16,7 +17,7 @@ _MOST_ENTRIES = 100  # more than those rows can hold
 _MORE = "and 9999 more"
 
 
-@dataclass(frozen=True)
+@struct
 class Entry:
     text: str
     layers: tuple[plot.Layer, ...]

@@ -1,6 +1,5 @@
 """Draws each kind of layer inside a panel's frame."""
 
-from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -12,6 +11,7 @@ from statspec.report.figures import lettering, plot
 from statspec.report.figures.canvas import Canvas, rectangles, shapes
 from statspec.report.figures.scales import Scale
 from statspec.report.figures.style import DASHED, DOT, PAPER, SMALL_TYPE, Look, look_of
+from statspec.structs import struct
 
 _OVERLAYS = 6  # a path's marks don't darken each other, so points are dealt among several paths
 _SHADES = 5
@@ -21,7 +21,7 @@ _TEXT_ROOM = 70
 _SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
 
 
-@dataclass(frozen=True)
+@struct
 class Frame:
     canvas: Canvas
     x: Scale

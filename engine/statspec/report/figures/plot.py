@@ -1,6 +1,6 @@
 """What a figure shows, as small values that can be sent to the process that draws them."""
 
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, field
 from typing import Literal
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from statspec import frequencies
 from statspec.arrays import Floats, Integers
 from statspec.parallel import spans
+from statspec.structs import struct
 
 Size = Literal["wide", "half", "third", "square"]
 Tone = Literal["data", "fit", "alert", "muted"] | int  # a number is a group: a colour, marker and dash
@@ -21,7 +22,7 @@ _BLOCK = 2**16  # points binned at a time, which then stay in the processor's ca
 WHISKER_REACH = 1.5  # in interquartile ranges
 
 
-@dataclass(frozen=True)
+@struct
 class Axis:
     label: str = ""
     categories: tuple[str, ...] = ()  # at 0, 1, 2, ... along the axis
@@ -34,7 +35,7 @@ class Axis:
     reach: tuple[float, ...] = ()  # values to have room for, so that panels can share a scale
 
 
-@dataclass(frozen=True)
+@struct
 class Layer:
     """Marks of one kind. A label puts them in the legend. Values that are not finite are left out."""
 
@@ -44,13 +45,13 @@ class Layer:
     faint: bool = False  # for points that are only a background
 
 
-@dataclass(frozen=True)
+@struct
 class Points(Layer):
     x: ArrayLike
     y: ArrayLike
 
 
-@dataclass(frozen=True)
+@struct
 class Cloud(Layer):
     """Points counted on a grid: `counts[i, j]` of them are nearest to `x[j]`, `y[i]`."""
 
@@ -59,7 +60,7 @@ class Cloud(Layer):
     counts: Integers
 
 
-@dataclass(frozen=True)
+@struct
 class Line(Layer):
     x: ArrayLike
     y: ArrayLike
@@ -67,7 +68,7 @@ class Line(Layer):
     tone: Tone = field(default="fit", kw_only=True)
 
 
-@dataclass(frozen=True)
+@struct
 class Band(Layer):
     x: ArrayLike
     low: ArrayLike
@@ -75,13 +76,13 @@ class Band(Layer):
     tone: Tone = field(default="fit", kw_only=True)
 
 
-@dataclass(frozen=True)
+@struct
 class Bars(Layer):
     edges: ArrayLike
     heights: ArrayLike
 
 
-@dataclass(frozen=True)
+@struct
 class Rule(Layer):
     """A line right across the panel, which grows to show it."""
 
@@ -91,7 +92,7 @@ class Rule(Layer):
     tone: Tone = field(default="muted", kw_only=True)
 
 
-@dataclass(frozen=True)
+@struct
 class Flagged(Layer):
     """Points drawn over all others. Texts are placed in order, and one that finds no room is left out."""
 
@@ -101,7 +102,7 @@ class Flagged(Layer):
     tone: Tone = field(default="alert", kw_only=True)
 
 
-@dataclass(frozen=True)
+@struct
 class Ranges(Layer):
     position: ArrayLike
     estimate: ArrayLike
@@ -110,7 +111,7 @@ class Ranges(Layer):
     vertical: bool = True
 
 
-@dataclass(frozen=True)
+@struct
 class Box:
     position: float
     low: float  # the whiskers end at `low` and `high`
@@ -121,13 +122,13 @@ class Box:
     outliers: Floats
 
 
-@dataclass(frozen=True)
+@struct
 class Boxes(Layer):
     summaries: tuple[Box, ...]
     width: float = 1  # the room that each has, where positions are 1 apart
 
 
-@dataclass(frozen=True)
+@struct
 class Plot:
     x: Axis
     y: Axis
@@ -137,7 +138,7 @@ class Plot:
     legend_title: str = ""
 
 
-@dataclass(frozen=True)
+@struct
 class Matrix:
     """Each axis against each other. A cell, by its row and column, holds layers or a text."""
 

@@ -1,7 +1,6 @@
 """The span of an axis, and the ticks and titles that fit along it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from math import ceil, floor, log10
 
 import numpy as np
@@ -12,6 +11,7 @@ from statspec.arrays import Floats
 from statspec.report import numbers
 from statspec.report.figures import lettering
 from statspec.report.figures.plot import Axis
+from statspec.structs import struct
 
 Span = tuple[float, float]
 
@@ -25,7 +25,7 @@ _DAYS_IN = {"Y": 365.25, "M": 30.44, "D": 1, "m": 1 / 1440}
 _CALENDAR_DAYS = 1e7
 
 
-@dataclass(frozen=True)
+@struct
 class Scale:
     """Takes values from `low` to `high` to places on the canvas from `start` to `end`."""
 
@@ -46,7 +46,7 @@ class Scale:
         return abs((self.end - self.start) / (self.high - self.low))
 
 
-@dataclass(frozen=True)
+@struct
 class Ticks:
     values: Floats
     texts: list[str]

@@ -1,11 +1,10 @@
 """How figures look. Lengths are in points. Groups differ in shape and dash too, for a grey printer."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from statspec.arrays import Floats
 from statspec.report.figures.plot import Size, Tone
+from statspec.structs import struct
 
 SIZES: dict[Size, tuple[int, int]] = {
     "wide": (446, 187),
@@ -21,7 +20,7 @@ Dashes = tuple[float, ...]
 DASHED: Dashes = (4, 3)
 
 
-@dataclass(frozen=True)
+@struct
 class Marker:
     """A stroke around the origin. A dot is a very short stroke with round ends."""
 
@@ -29,7 +28,7 @@ class Marker:
     width: float
 
 
-@dataclass(frozen=True)
+@struct
 class Look:
     colour: str
     marker: Marker

@@ -1,6 +1,6 @@
 """The part of the influence step that asks what leaving out each row would change."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from statspec import frequencies
 from statspec.arrays import Floats
 from statspec.diagnostics import deletion
 from statspec.spec import InfluenceOptions
+from statspec.structs import struct
 from statspec.ties import just_above, largest
 from statspec.workflow.context import Task
 from statspec.workflow.model import Model
@@ -17,14 +18,14 @@ from statspec.workflow.verdict import Conclusion, conclusion_at
 MOST_LISTED = 10
 
 
-@dataclass(frozen=True)
+@struct
 class RowValue:
     row: int
     id: str | None
     value: float
 
 
-@dataclass(frozen=True)
+@struct
 class OutlierTest:
     row: int
     id: str | None
@@ -36,7 +37,7 @@ class OutlierTest:
     furthest: list[RowValue] = field(metadata=UNSTORED)
 
 
-@dataclass(frozen=True)
+@struct
 class Changes:
     """DFFITS, or the DFBETAS of one coefficient."""
 

@@ -1,7 +1,6 @@
 """Dependence between rows that a model's standard errors do not allow for."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from statspec.arrays import Floats, Integers
 from statspec.data.identifiers import may_name_a_quantity, names_a_time, names_a_unit
 from statspec.data.unused import Candidate, candidates
 from statspec.diagnostics import Sharing
+from statspec.structs import struct
 from statspec.ties import just_above, largest_first
 from statspec.workflow.doubts import Doubt
 from statspec.workflow.interpretation.meaning import roots_of
@@ -25,7 +25,7 @@ MISPLACED = 0.1  # the share of steps that may go the wrong way in a file that w
 DRIFTING = 0.5  # a predictor's own Durbin–Watson statistic
 
 
-@dataclass(frozen=True)
+@struct
 class Serial:
     column: str | None  # that orders the rows, if the file's order does not
     durbin_watson: float
@@ -33,7 +33,7 @@ class Serial:
     is_checked: bool = False  # the neighbours are in one group, and the check leaves out whole groups
 
 
-@dataclass(frozen=True)
+@struct
 class Units:
     column: str
     count: int | None  # unless only the first rows were read
@@ -41,7 +41,7 @@ class Units:
     is_absorbed: bool = False
 
 
-@dataclass(frozen=True)
+@struct
 class Dependence:
     serial: Serial | None = None
     units: Units | None = None

@@ -1,12 +1,13 @@
 """Checks on groups of rows, for a yes/no response or a count, whose single residuals show little."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from statspec import diagnostics, resampling
 from statspec.arrays import Floats
 from statspec.diagnostics import Frequencies, Groups, Roc
 from statspec.inference import ChiSquaredTest
+from statspec.structs import struct
 from statspec.workflow.context import Task
 from statspec.workflow.doubts import Doubt
 from statspec.workflow.model import Model
@@ -14,7 +15,7 @@ from statspec.workflow.plotted import Sample
 from statspec.workflow.storage import UNSTORED
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class GroupedResiduals:
     bins: int
     bins_outside: int

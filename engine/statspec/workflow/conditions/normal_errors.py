@@ -1,7 +1,7 @@
 """Whether least squares' errors are normal, with one variance."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from statspec.arrays import Floats
 from statspec.diagnostics import Shape, ShapiroWilk
 from statspec.inference import ChiSquaredTest
 from statspec.models import Fit
+from statspec.structs import struct
 from statspec.ties import just_above, largest_first
 from statspec.workflow.conditions.spread import Spread, is_notable, ratio_of_thirds, spread_by_predictor
 from statspec.workflow.doubts import Doubt
@@ -25,7 +26,7 @@ HIGH_LEVERAGE = 3  # times the mean
 SKEWED, HEAVY_TAILED = 0.5, 1.0
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class NormalErrors:
     breusch_pagan: ChiSquaredTest
     spread_ratio: float

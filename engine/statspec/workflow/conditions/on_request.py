@@ -1,10 +1,11 @@
 """Tests of a model's conditions that texts ask for. Each is made only if `show` names it."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from statspec import diagnostics
 from statspec.arrays import Integers
 from statspec.diagnostics import BoxCox, DevianceTest, LackOfFit
+from statspec.structs import struct
 from statspec.workflow.context import Task
 from statspec.workflow.model import Model
 from statspec.workflow.storage import INLINE
@@ -13,14 +14,14 @@ from statspec.workflow.verdict import Conclusion, conclusion_at
 USUAL_POWERS = (1.0, 0.0, 0.5, -1.0, 2.0, -0.5, -2.0)  # the simplest first
 
 
-@dataclass(frozen=True)
+@struct
 class PowerChoice:
     profile: BoxCox = field(metadata=INLINE)
     usual_power: float | None  # the simplest in the interval
     at_the_edge: bool  # of the powers tried
 
 
-@dataclass(frozen=True)
+@struct
 class FitTest:
     found: LackOfFit | DevianceTest = field(metadata=INLINE)
     conclusion: Conclusion

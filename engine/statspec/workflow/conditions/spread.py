@@ -1,12 +1,11 @@
 """How much larger the residuals are in some rows than in others."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from statspec import frequencies
 from statspec.arrays import Flags, Floats, Integers
 from statspec.models import Fit
+from statspec.structs import struct
 from statspec.ties import TIE, just_above, largest_first
 from statspec.workflow.interpretation.predictors import Predictor
 from statspec.workflow.model import Model
@@ -15,7 +14,7 @@ FEWEST_FOR_THIRDS, FEWEST_IN_A_GROUP = 60, 5
 NOTABLE = 1.15  # a ratio that reads as 1.2
 
 
-@dataclass(frozen=True)
+@struct
 class Spread:
     """The residuals are `ratio` times as large in one of a predictor's groups, or thirds, as in another."""
 

@@ -1,7 +1,7 @@
 """What a predictor does to the response, in the comparisons that suit its form."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import combinations, product
 from typing import Literal
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from statspec.arrays import Floats
 from statspec.inference import Estimate, Pairwise
+from statspec.structs import struct
 from statspec.ties import largest_first
 from statspec.workflow.context import Task
 from statspec.workflow.interpretation.grid import design_rows
@@ -26,7 +27,7 @@ MOST_RANKED = 30  # levels; among more, the clearest pair is taken to be the hig
 MOST_CHECKED = 28  # pairs
 
 
-@dataclass(frozen=True)
+@struct
 class At:
     """A predictor at a level, or at a number."""
 
@@ -39,13 +40,13 @@ class At:
         return {self.predictor.name: self.predictor.groups[value] if isinstance(value, str) else value}
 
 
-@dataclass(frozen=True)
+@struct
 class Step:
     size: float
     unit: Literal["own", "percent", "year"] = "own"
 
 
-@dataclass(frozen=True)
+@struct
 class Comparison:
     """For a `step` in the predictor, or for `this` value of it against `that`."""
 

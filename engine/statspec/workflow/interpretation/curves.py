@@ -1,12 +1,12 @@
 """The shape of a fitted curve, and the values of its predictor that show it."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from statspec.arrays import Floats
 from statspec.rounding import to_digits
+from statspec.structs import struct
 from statspec.workflow.context import Task
 from statspec.workflow.interpretation.comparisons import At, Comparison, difference, rows_along
 from statspec.workflow.interpretation.predictors import Predictor
@@ -17,7 +17,7 @@ MIDDLE = 0.05, 0.95  # beyond these quantiles, too few rows stand behind a shape
 UNEVEN = 1.5  # the rise in one half over that in the other
 
 
-@dataclass(frozen=True)
+@struct
 class Shape:
     """Between `low` and `high`. `steeper` is the end at which a curve with no turn moves faster."""
 

@@ -1,9 +1,10 @@
 """A contrast on the scale that people think in, as a sentence states it."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from statspec.inference import Estimate, Interval, Intervals
+from statspec.structs import struct
 from statspec.workflow.context import Task
 from statspec.workflow.effect_scale import Transform, mapped, moved
 from statspec.workflow.model import Model
@@ -14,13 +15,13 @@ Units = Literal["difference", "percent", "ratio", "level"]
 Quantity = Literal["mean", "effect", "interaction", "curve", "ratio"]
 
 
-@dataclass(frozen=True)
+@struct
 class Rescaled:
     estimate: float
     ci: Intervals
 
 
-@dataclass(frozen=True)
+@struct
 class Stated:
     method: str
     estimate: float
@@ -29,7 +30,7 @@ class Stated:
     is_check: bool = field(default=False, metadata=UNSTORED)  # in place of an interval that would else stand
 
 
-@dataclass(frozen=True)
+@struct
 class InContext:
     """At the level that sentences use. They give `stated`; the other intervals are the tables' and HC3's."""
 

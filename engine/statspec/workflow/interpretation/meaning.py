@@ -11,6 +11,7 @@ import numpy as np
 from statspec import frequencies
 from statspec.arrays import Floats
 from statspec.formula import Coefficient, Part, Variable
+from statspec.structs import struct
 from statspec.workflow.followers import sources
 from statspec.workflow.model import Model
 
@@ -32,7 +33,7 @@ class Setting:
         return self.level is None and (values.ndim > 1 or not values.min() <= 0 <= values.max())
 
 
-@dataclass(frozen=True)
+@struct
 class Meaning:
     """An effect goes with a change in one variable. A curve's column cannot change on its own."""
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +11,7 @@ from statspec.arrays import Floats
 from statspec.formula import Coefficient, Design, Term, Variable
 from statspec.inference import Restriction
 from statspec.problems import InputError
+from statspec.structs import struct
 from statspec.workflow.followers import sources
 from statspec.workflow.model import Model
 from statspec.workflow.values import Values, modelled_values
@@ -20,7 +20,7 @@ MOST_GROUPS = 12  # a category with more is a control
 _SEASON = re.compile(r"\b(month|sin|cos)\(|%%")
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Predictor:
     name: str  # a column, or an expression whose columns appear nowhere else
     model: Model

@@ -1,12 +1,13 @@
 """The numbers of the sentence that interprets a coefficient's interval."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
 from statspec.arrays import Floats
 from statspec.formula import Coefficient
 from statspec.inference import Interval
+from statspec.structs import struct
 from statspec.workflow.context import MOST_WORKED, Task
 from statspec.workflow.interpretation.in_context import InContext, given_in_context, in_context
 from statspec.workflow.interpretation.meaning import Meaning, Setting, meaning_of, step_of
@@ -15,7 +16,7 @@ from statspec.workflow.model import Model
 from statspec.workflow.storage import UNSTORED
 
 
-@dataclass(frozen=True)
+@struct
 class Reading:
     meaning: Meaning = field(metadata=UNSTORED)
     step: float  # the change in the design column that `in_context` goes with

@@ -1,18 +1,18 @@
 """What a test is about: the coefficients, and what can truthfully be said of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from statspec.arrays import Floats
 from statspec.formula import Coefficient, Term, equation_sides
 from statspec.inference import Alternative
+from statspec.structs import struct
 from statspec.workflow.context import indices_of
 from statspec.workflow.interpretation.meaning import Meaning, Setting, entangled, meaning_of
 from statspec.workflow.model import Model
 
 
-@dataclass(frozen=True)
+@struct
 class Topic:
     """An association covers all that some predictors do; plain coefficients get no such reading."""
 

@@ -1,7 +1,7 @@
 """Least squares with fixed effects that are absorbed, as by fixest's feols."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from statspec.models.absorption import Absorption, is_nested
 from statspec.problems import InputError, counted
 from statspec.resampling import Draws
 from statspec.spec import ModelSpec
+from statspec.structs import struct
 from statspec.workflow.conditions.normal_errors import NormalErrors, normal_errors
 from statspec.workflow.context import Task
 from statspec.workflow.doubts import Doubt
@@ -30,7 +31,7 @@ MOST_FLIPPED = 1_000  # with more clusters, flipping them is slow and adds nothi
 _NO_LEVEL = "the absorbed effects are not estimated, so the model gives only differences"
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class AbsorbedDesign(Design):
     effects: dict[str, Integers]  # by column, each row's group
 
@@ -52,7 +53,7 @@ class AbsorbedDesign(Design):
         return cls(**own, effects={name: codes_among(codes, design.rows) for name, codes in groups.items()})
 
 
-@dataclass(frozen=True)
+@struct
 class AbsorbedSummary(LeastSquaresSummary):
     within_r_squared: float
     absorbed: dict[str, int]  # the number of groups, by column

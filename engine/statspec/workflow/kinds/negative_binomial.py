@@ -2,20 +2,20 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from statspec.arrays import Floats
 from statspec.formula import Design
 from statspec.inference import GlmSummary
 from statspec.models import POISSON, Fit
 from statspec.models.negative_binomial import fit_negative_binomial, theta_of
+from statspec.structs import struct
 from statspec.workflow.doubts import Doubt
 from statspec.workflow.kinds.counts import Counts
 from statspec.workflow.kinds.kind import fit_options
 from statspec.workflow.model import Model
 
 
-@dataclass(frozen=True)
+@struct
 class NegativeBinomialSummary(GlmSummary):
     theta: float  # infinite where the counts vary no more than Poisson ones
 

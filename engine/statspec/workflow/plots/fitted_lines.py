@@ -1,6 +1,6 @@
 """The model's own lines over a plot of its response."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from statspec.arrays import Floats, Integers
 from statspec.data import Dataset
 from statspec.formula import evaluate
 from statspec.problems import InputError, listing
+from statspec.structs import struct
 from statspec.workflow.context import Task
 from statspec.workflow.followers import sources as free_columns
 from statspec.workflow.interpretation.grid import rows_with_followers
@@ -21,7 +22,7 @@ from statspec.workflow.typical import column_of, new_rows
 from statspec.workflow.values import Values, modelled_values
 
 
-@dataclass(frozen=True)
+@struct
 class Held:
     """Where the lines hold the predictors that are not on an axis."""
 

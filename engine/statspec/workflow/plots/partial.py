@@ -1,16 +1,15 @@
 """One predictor's part in a model, once the others are allowed for."""
 
-from dataclasses import dataclass
-
 from statspec import diagnostics
 from statspec.arrays import Floats
 from statspec.problems import InputError, listing
+from statspec.structs import struct
 from statspec.workflow.context import indices_of, term_of
 from statspec.workflow.model import Model
 from statspec.workflow.values import Values, predictor_values
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Partial:
     """In the rows of the fit."""
 

@@ -1,6 +1,6 @@
 """From a plot's expressions to its values, in the rows that have them all."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,11 +10,12 @@ from statspec.data import Dataset
 from statspec.formula import Expression, Memory, Scope, evaluate, parse_expression
 from statspec.formula.syntax import Name
 from statspec.problems import InputError, counted, listing
+from statspec.structs import struct
 from statspec.workflow.plots.view import taken
 from statspec.workflow.values import Values
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Evaluated:
     """An expression, with its value in each row of the data."""
 
@@ -33,7 +34,7 @@ class Evaluated:
         return cls(expression, scope.sources(tree), scope.memory, values)
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Complete:
     columns: list[Values]
     rows: Integers  # a count table's are repeated, as its points are

@@ -1,12 +1,13 @@
 """The rows of one plot, divided by colour and facet."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 
 import numpy as np
 
 from statspec import diagnostics, frequencies
 from statspec.arrays import Floats, Integers
+from statspec.structs import struct
 from statspec.workflow.plotted import Scatter
 from statspec.workflow.values import Values
 
@@ -16,7 +17,7 @@ _SEED = 1
 _SAMPLE = 20_000  # rows enough to find that gap
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Series(Scatter):
     """The rows of one colour in one facet. Without a y, `y` is `x`."""
 
@@ -25,7 +26,7 @@ class Series(Scatter):
     facet: int
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Curve:
     """A line of the model. Its `color` is None if it is the same for every colour."""
 
@@ -37,7 +38,7 @@ class Curve:
     outer: tuple[Floats, ...] = ()  # the edges of a second band
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class View:
     """No value is missing, and every level has a row."""
 
@@ -106,7 +107,7 @@ class View:
         return diagnostics.empirical_logits(series.x, series.y, len(self.x.levels) or bins, series.frequency)
 
 
-@dataclass(frozen=True)
+@struct
 class Logit:
     x: float | str  # the group's mean, or its level
     color: str | None

@@ -1,12 +1,12 @@
 """The table of steps, in the report's order. Each has options in the spec, a module here and a template."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
 from typing import Any, Literal
 
 from statspec import spec
+from statspec.structs import struct
 from statspec.workflow.context import Context
 
 
@@ -14,7 +14,7 @@ def _always(context: Context) -> bool:
     return True
 
 
-@dataclass(frozen=True)
+@struct
 class Step:
     name: str
     default: Any  # the options in the standard workflow; None if it is off there

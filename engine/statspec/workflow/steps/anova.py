@@ -1,17 +1,18 @@
 """The analysis of variance, or of deviance."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
 from statspec import inference
 from statspec.inference import AnovaRow
 from statspec.spec import AnovaOptions
+from statspec.structs import struct
 from statspec.workflow.context import Task
 from statspec.workflow.storage import INLINE, UNSTORED
 
 
-@dataclass(frozen=True)
+@struct
 class AnovaResult:
     rows: dict[str, AnovaRow] = field(metadata=INLINE)
     type: int = field(metadata=UNSTORED)

@@ -1,7 +1,7 @@
 """Bootstrap distributions and intervals, beside the model's own intervals."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from statspec.arrays import Floats
 from statspec.inference import Estimate, Interval, Intervals
 from statspec.resampling import Bootstrap, BootstrapEstimate, Draws, TooManyObservations
 from statspec.spec import BootstrapOptions
+from statspec.structs import struct
 from statspec.workflow.context import Task, indices_of, worked
 from statspec.workflow.doubts import Doubt, LeftOut
 from statspec.workflow.draws import draws_for, past_limit, require_suitable
@@ -21,7 +22,7 @@ TOO_MANY_DISCARDED = 0.05
 TOO_NARROW = 0.9  # of the check's width
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class BootstrapTerm:
     summary: BootstrapEstimate = field(metadata=INLINE)
     estimate: float
@@ -33,7 +34,7 @@ class BootstrapTerm:
     stated: Estimate = field(metadata=UNSTORED)
 
 
-@dataclass(frozen=True)
+@struct
 class BootstrapResult:
     method: str
     interval: str

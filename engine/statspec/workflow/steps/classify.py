@@ -1,13 +1,14 @@
 """Chances turned into yes or no, on the test rows if there are any."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from statspec import diagnostics
 from statspec.diagnostics import Confusion, Roc
 from statspec.problems import InputError
 from statspec.spec import ClassifyOptions
+from statspec.structs import struct
 from statspec.workflow import predicting
 from statspec.workflow.context import Task
 from statspec.workflow.doubts import Doubt
@@ -15,7 +16,7 @@ from statspec.workflow.predicted import Predicted, roc_of
 from statspec.workflow.storage import INLINE, UNSTORED
 
 
-@dataclass(frozen=True)
+@struct
 class ClassifyResult:
     first: Confusion = field(metadata=INLINE)
     auc: float

@@ -1,7 +1,7 @@
 """The coefficient table, and the numbers of the intervals that are worked through in words."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import partial
 from itertools import islice
 
@@ -14,6 +14,7 @@ from statspec.models import Classical
 from statspec.parallel import in_order
 from statspec.problems import InputError
 from statspec.spec import CoefficientOptions
+from statspec.structs import struct
 from statspec.ties import largest_first
 from statspec.workflow.context import ALL_WORKED, Task, indices_of, worked
 from statspec.workflow.doubts import Doubt
@@ -30,13 +31,13 @@ from statspec.workflow.verdict import Conclusion, Verdict, trusted, unsettled
 CLEAREST = 2
 
 
-@dataclass(frozen=True)
+@struct
 class Margin:
     critical_value: float
     margin: float
 
 
-@dataclass(frozen=True)
+@struct
 class Moved:
     """A coefficient with the excluded rows put back."""
 
@@ -45,7 +46,7 @@ class Moved:
     shift: float  # what excluding them does, in these standard errors
 
 
-@dataclass(frozen=True)
+@struct
 class CoefficientResult:
     table: Estimate = field(metadata=INLINE)
     robust: Estimate | None

@@ -1,11 +1,12 @@
 """Variance inflation factors, and the correlations among the design's columns."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from statspec import diagnostics
 from statspec.diagnostics import Inflation
 from statspec.spec import CollinearityOptions
+from statspec.structs import struct
 from statspec.ties import just_above, largest_first
 from statspec.workflow.context import Task
 from statspec.workflow.correlations import Correlations, correlations
@@ -17,7 +18,7 @@ from statspec.workflow.storage import INLINE, UNSTORED
 HIGH_CONDITION = 30
 
 
-@dataclass(frozen=True)
+@struct
 class Overlap:
     inflation: Inflation = field(metadata=INLINE)
     high: bool
@@ -25,14 +26,14 @@ class Overlap:
     by_construction: bool = field(metadata=UNSTORED)  # it shares a column with a power or an interaction
 
 
-@dataclass(frozen=True)
+@struct
 class ConditionNumber:
     scaled: float  # Belsley's, with each column at length 1
     unscaled: float
     high: bool
 
 
-@dataclass(frozen=True)
+@struct
 class CollinearityResult:
     terms: dict[str, Overlap] = field(metadata=INLINE)
     on_request: dict[str, ConditionNumber] = field(metadata=INLINE)

@@ -1,7 +1,7 @@
 """Several models on the rows that they share."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import reduce
 from itertools import combinations
 
@@ -12,6 +12,7 @@ from statspec.inference import Estimate, Wald
 from statspec.models.fit import or_constant
 from statspec.problems import InputError, listing
 from statspec.spec import CompareOptions, datasets
+from statspec.structs import struct
 from statspec.ties import dense_ranks
 from statspec.workflow.context import Context
 from statspec.workflow.doubts import Doubt, LeftOut
@@ -24,7 +25,7 @@ from statspec.workflow.storage import INLINE, UNSTORED
 from statspec.workflow.verdict import Test, Verdict, after_selection, unsettled
 
 
-@dataclass(frozen=True)
+@struct
 class Score:
     """AIC and BIC are null for a model that shares its response with no other."""
 
@@ -40,7 +41,7 @@ class Score:
     is_refitted: bool = field(metadata=UNSTORED)  # by maximum likelihood
 
 
-@dataclass(frozen=True)
+@struct
 class NestedTest:
     small: str
     large: str
@@ -49,7 +50,7 @@ class NestedTest:
     is_restriction: bool = field(metadata=UNSTORED)  # only coefficients are tested
 
 
-@dataclass(frozen=True)
+@struct
 class Rivals:
     """Models of one response. There is no lowest AIC unless each has a likelihood to go by."""
 
@@ -60,7 +61,7 @@ class Rivals:
     lowest_bic: str | None
 
 
-@dataclass(frozen=True)
+@struct
 class CompareResult:
     n: int
     models: dict[str, Score]

@@ -1,7 +1,7 @@
 """The evidence on linearity and independence, and on the conditions of the model's own kind."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 
 import numpy as np
@@ -10,6 +10,7 @@ from statspec import diagnostics
 from statspec.diagnostics import Curvature
 from statspec.parallel import in_order
 from statspec.spec import ConditionOptions
+from statspec.structs import struct
 from statspec.ties import largest_first
 from statspec.workflow.conditions import on_request
 from statspec.workflow.conditions.dependence import Dependence, are_alike, distinct_ids, find_dependence
@@ -25,7 +26,7 @@ from statspec.workflow.values import Values, predictor_values
 from statspec.workflow.verdict import Conclusion, conclusion_at
 
 
-@dataclass(frozen=True)
+@struct
 class Linearity:
     curvature: Curvature  # along the fitted values
     by_predictor: dict[str, Curvature]
@@ -33,7 +34,7 @@ class Linearity:
     doubtful: bool
 
 
-@dataclass(frozen=True)
+@struct
 class DurbinWatson:
     statistic: float
     neighbours_alike: bool
@@ -41,7 +42,7 @@ class DurbinWatson:
     conclusion: Conclusion | None = None
 
 
-@dataclass(frozen=True)
+@struct
 class ConditionsResult:
     linearity: Linearity
     independence: str | None

@@ -1,7 +1,7 @@
 """The fitted response along each predictor, with the others at typical values."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from statspec.arrays import Floats, Integers
 from statspec.inference import Estimate
 from statspec.problems import InputError, Problems
 from statspec.spec import EffectOptions
+from statspec.structs import struct
 from statspec.workflow.context import MOST_PANELS, Task, term_of
 from statspec.workflow.followers import sources
 from statspec.workflow.interpretation.averages import average_effect
@@ -24,7 +25,7 @@ from statspec.workflow.values import Values
 from statspec.workflow.verdict import Verdict
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Trace:
     group: str | float | None
     quartile_change: InContext | None  # for a curve, from the lower quartile to the upper
@@ -35,7 +36,7 @@ class Trace:
     outcome: str = ""  # whose chance it is, if there are several
 
 
-@dataclass(frozen=True)
+@struct
 class Effect:
     by: str | None
     quartiles: tuple[float, float] | None
@@ -45,7 +46,7 @@ class Effect:
     is_cut_short: bool = field(metadata=UNSTORED)
 
 
-@dataclass(frozen=True)
+@struct
 class EffectsResult:
     typical: dict[str, str | float]
     predictors: dict[str, Effect]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import reduce
 from typing import Any
 
@@ -18,6 +18,7 @@ from statspec.models.algebra import summed
 from statspec.parallel import in_order
 from statspec.problems import InputError, Problems
 from statspec.spec import ExploreOptions, datasets
+from statspec.structs import struct
 from statspec.workflow.column_summary import Counts, Numbers, summarize
 from statspec.workflow.context import MOST_PANELS, Context
 from statspec.workflow.correlations import Correlations, correlations
@@ -34,7 +35,7 @@ from statspec.workflow.weighting import as_observed
 MOST_GROUPS, MOST_TABLE_COLUMNS = 50, 12
 
 
-@dataclass(frozen=True)
+@struct
 class Relationship:
     """A model's response against one of its predictors."""
 
@@ -51,7 +52,7 @@ class Relationship:
         return shares(x.values, bool(x.levels), model.design.y.astype(np.intp), counts)
 
 
-@dataclass(frozen=True)
+@struct
 class TwoWay:
     """Each is by the row's level, then the column's."""
 
@@ -64,7 +65,7 @@ class TwoWay:
     shares: dict[str, dict[str, float]]
 
 
-@dataclass(frozen=True)
+@struct
 class ExploreResult:
     summary: dict[str, Numbers | Counts]
     by: str | None

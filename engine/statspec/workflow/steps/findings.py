@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import partial
 from itertools import chain
 
@@ -11,6 +11,7 @@ import numpy as np
 from statspec.inference import Adjustment, Pairwise, Restriction
 from statspec.problems import InputError
 from statspec.spec import FindingsOptions
+from statspec.structs import struct
 from statspec.workflow.context import Task
 from statspec.workflow.doubts import CLEAREST, Doubt
 from statspec.workflow.interpretation import comparisons, curves
@@ -26,14 +27,14 @@ MOST_READ = 5  # variables, unless the focus names more
 MOST_SPLIT = 6  # groups, within each of which an effect is given
 
 
-@dataclass(frozen=True)
+@struct
 class Interaction:
     partners: list[str]
     test: Verdict[Test]
     gap: Comparison | None = None  # between two groups' effects
 
 
-@dataclass(frozen=True)
+@struct
 class Finding:
     test: Verdict[Test]
     predictor: Predictor = field(metadata=UNSTORED)
@@ -69,7 +70,7 @@ class Finding:
         return len(self.predictor.groups) > comparisons.MOST_RANKED
 
 
-@dataclass(frozen=True)
+@struct
 class FindingsResult:
     variables: dict[str, Finding]
     read: list[str] = field(metadata=UNSTORED)  # in the order of their interest

@@ -1,12 +1,13 @@
 """The model as a whole, and the test of all its slopes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from statspec import inference
 from statspec.formula import Part
 from statspec.inference import FitSummary, Restriction
 from statspec.spec import FitOptions
+from statspec.structs import struct
 from statspec.workflow.context import Task
 from statspec.workflow.doubts import Doubt
 from statspec.workflow.judging import Hypothesis, judge, with_cluster_flips
@@ -15,7 +16,7 @@ from statspec.workflow.storage import INLINE, UNSTORED
 from statspec.workflow.verdict import Test, Verdict, unsettled
 
 
-@dataclass(frozen=True)
+@struct
 class FitResult:
     summary: FitSummary = field(metadata=INLINE)
     formula: str

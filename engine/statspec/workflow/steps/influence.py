@@ -1,7 +1,7 @@
 """The rows that stand out or move the fit."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from statspec.arrays import Flags, Floats, Integers
 from statspec.diagnostics import Influence
 from statspec.inference import t_p_value
 from statspec.spec import InfluenceOptions
+from statspec.structs import struct
 from statspec.ties import just_above, largest_first
 from statspec.workflow.conditions import deletion
 from statspec.workflow.context import Task
@@ -23,7 +24,7 @@ HEAVY = 1.0  # a Cook's distance
 FIRST_ROWS, MOST_FLAGGED = 6, 15
 
 
-@dataclass(frozen=True)
+@struct
 class Row:
     row: int
     id: str | None
@@ -38,7 +39,7 @@ class Row:
     frequency: int  # each measure is that of one of these observations
 
 
-@dataclass(frozen=True)
+@struct
 class InfluenceResult:
     thresholds: dict[str, float]
     max_cooks_distance: float

@@ -1,7 +1,7 @@
 """Adjusted means of a category's levels, and their differences, as R's emmeans gives them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import combinations
 from string import ascii_letters
 
@@ -13,6 +13,7 @@ from statspec.data.new_rows import typed_like
 from statspec.inference import Estimate, Intervals, Pairwise
 from statspec.problems import InputError, Key, Problems, at, quoted, suggestion
 from statspec.spec import MeansSpec
+from statspec.structs import struct
 from statspec.workflow.context import Task
 from statspec.workflow.doubts import Doubt
 from statspec.workflow.effect_scale import Transform, mapped
@@ -28,7 +29,7 @@ from statspec.workflow.values import Values
 from statspec.workflow.verdict import Verdict, unsettled
 
 
-@dataclass(frozen=True)
+@struct
 class Converted:
     """A mean on the response's scale, or a difference as a ratio. Its error is by the delta method."""
 
@@ -39,13 +40,13 @@ class Converted:
     stated: Rescaled
 
 
-@dataclass(frozen=True)
+@struct
 class OnResponseScale:
     levels: dict[str, Converted]
     contrasts: dict[str, Converted]
 
 
-@dataclass(frozen=True)
+@struct
 class Means:
     levels: dict[str, Verdict[Estimate]]
     contrasts: dict[str, Verdict[Estimate]]
@@ -60,7 +61,7 @@ class Means:
         return self.response.contrasts[pair].stated if self.response else self.contrasts[pair].stated
 
 
-@dataclass(frozen=True)
+@struct
 class Asked:
     """One entry of the step. Without `by`, its only group is named None."""
 
@@ -74,7 +75,7 @@ class Asked:
     groups: dict[str | None, Means]
 
 
-@dataclass(frozen=True)
+@struct
 class MeansResult:
     whole: Means | None = field(default=None, metadata=INLINE)
     by: dict[str, Means] | None = None

@@ -1,7 +1,7 @@
 """Tests against a simulated null distribution."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import reduce
 
 import numpy as np
@@ -13,6 +13,7 @@ from statspec.inference import Alternative, Restriction
 from statspec.problems import InputError, Problem
 from statspec.resampling import Draws, NullTest
 from statspec.spec import PermutationOptions
+from statspec.structs import struct
 from statspec.workflow.context import Task, worked
 from statspec.workflow.doubts import Doubt, LeftOut
 from statspec.workflow.draws import draws_for, past_limit, require_suitable
@@ -25,7 +26,7 @@ from statspec.workflow.verdict import Conclusion, Test, Verdict, conclusion_at, 
 SHUFFLES = ("shuffle", "shuffle-response")
 
 
-@dataclass(frozen=True)
+@struct
 class PermutationTerm:
     test: NullTest = field(metadata=INLINE)
     default_p_value: float | None  # beside a shuffle's
@@ -43,7 +44,7 @@ class PermutationTerm:
         return self.test.null
 
 
-@dataclass(frozen=True)
+@struct
 class PermutationResult:
     method: str
     reps: int

@@ -1,6 +1,6 @@
 """The plots that the author chooses, of the data or of a model."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from statspec.formula import quote_name
 from statspec.models import Fit
 from statspec.problems import InputError, Key, Problem, Problems, at, listing
 from statspec.spec import PlotSpec
+from statspec.structs import struct
 from statspec.workflow.context import MOST_PANELS, Context, Task
 from statspec.workflow.interpretation.meaning import name_of
 from statspec.workflow.model import Model
@@ -26,7 +27,7 @@ ROWS_FOR_A_LOGIT, FEWEST_LOGITS, MOST_LOGITS = 30, 3, 10
 _MOST_GROUPS = {"color": (limits.PLOT_COLORS, "colours"), "facet": (limits.PLOT_FACETS, "facets")}
 
 
-@dataclass(frozen=True)
+@struct
 class PlotResult:
     kind: str
     n: int

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import NamedTuple, TypeVar
 
 from statspec.arrays import Floats
@@ -13,6 +13,7 @@ from statspec.data.new_rows import new_rows
 from statspec.formula import Scope, parse_expression, to_series
 from statspec.inference import Estimate, Intervals, Prediction, Wald
 from statspec.problems import InputError, Problems
+from statspec.structs import struct
 from statspec.workflow.context import Task
 from statspec.workflow.doubts import Doubt
 from statspec.workflow.effect_scale import mapped
@@ -36,7 +37,7 @@ class NewRow(NamedTuple):
     outside: list[str]
 
 
-@dataclass(frozen=True)
+@struct
 class OriginalScale:
     """For a logged response. The estimate and `ci` are for the median."""
 
@@ -46,7 +47,7 @@ class OriginalScale:
     mean: float | None  # by smearing
 
 
-@dataclass(frozen=True)
+@struct
 class StatedMean:
     """On the response's original scale."""
 
@@ -56,7 +57,7 @@ class StatedMean:
     is_check: bool = field(metadata=UNSTORED)  # in place of an interval that would else stand
 
 
-@dataclass(frozen=True)
+@struct
 class PredictionResult:
     given: dict[str, str]
     prediction: Prediction = field(metadata=INLINE)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import ClassVar
 
 import numpy as np
@@ -15,6 +15,7 @@ from statspec.formula import Encoded, Obstacle, Scope, encode_rows, parse_expres
 from statspec.parallel import in_order
 from statspec.problems import InputError, listing
 from statspec.spec import datasets
+from statspec.structs import struct
 from statspec.workflow.context import Task, ToPredict
 from statspec.workflow.doubts import Doubt
 from statspec.workflow.interpretation.meaning import roots_of
@@ -28,7 +29,7 @@ FIRST_ROWS = 6
 _NOTES = {"missing": "{} is missing", "new_level": "{} has a new level", "out_of_range": "{} is out of range"}
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class PredictionsResult:
     template: ClassVar[str] = "predictions"
 

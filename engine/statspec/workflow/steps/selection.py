@@ -1,11 +1,12 @@
 """The path by which a model's terms were chosen."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from statspec.problems import InputError
 from statspec.selection import Candidate, lowest
 from statspec.spec import SelectionOptions
+from statspec.structs import struct
 from statspec.workflow.context import Task
 from statspec.workflow.model import Selection
 from statspec.workflow.storage import UNSTORED
@@ -13,7 +14,7 @@ from statspec.workflow.storage import UNSTORED
 CLOSE = 2.0  # models whose AIC or BIC differs by less are about as good
 
 
-@dataclass(frozen=True)
+@struct
 class Tried:
     change: Literal["add", "drop"] | None  # from the model before it, in a stepwise search
     term: str | None
@@ -24,7 +25,7 @@ class Tried:
     terms: list[str] | None  # under `best`
 
 
-@dataclass(frozen=True)
+@struct
 class SelectionResult:
     method: str
     by: str

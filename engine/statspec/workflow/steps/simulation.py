@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import chain
 
 import numpy as np
@@ -15,6 +15,7 @@ from statspec.formula import draws_at_random
 from statspec.parallel import in_order, spans
 from statspec.problems import InputError, Problems, at, suggestion
 from statspec.spec import SimulationOptions, datasets
+from statspec.structs import struct
 from statspec.workflow.context import Task, indices_of
 from statspec.workflow.doubts import Doubt
 from statspec.workflow.holding_out import training_rows
@@ -27,7 +28,7 @@ from statspec.workflow.verdict import conclusion_at
 _AT_ONCE = 50  # replicates between reports of progress
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class SimulatedTerm:
     mean: float
     std_error: float
@@ -43,7 +44,7 @@ class SimulatedTerm:
         return self.mean if self.truth is None else self.truth
 
 
-@dataclass(frozen=True)
+@struct
 class SimulationResult:
     reps: int
     used: int

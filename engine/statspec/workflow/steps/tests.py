@@ -1,7 +1,7 @@
 """Hypothesis tests of terms, coefficients and linear combinations."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import cast
 
 import numpy as np
@@ -11,6 +11,7 @@ from statspec.formula import parse_hypothesis
 from statspec.inference import Alternative, Estimate, Interval, Restriction
 from statspec.problems import InputError, Key, Problem, Problems, at
 from statspec.spec import TestSpec
+from statspec.structs import struct
 from statspec.workflow.context import Task, worked
 from statspec.workflow.doubts import Doubt
 from statspec.workflow.interpretation.topics import Topic, combination_topic, outermost_terms, topic_of
@@ -21,7 +22,7 @@ from statspec.workflow.verdict import Test, Verdict, conclusion_at, matching_lev
 MANY_TESTS = 10
 
 
-@dataclass(frozen=True)
+@struct
 class Matching:
     """The interval that gives the test's answer."""
 
@@ -32,7 +33,7 @@ class Matching:
     agrees: bool = field(metadata=UNSTORED)  # R's profile interval need not, with Wald's test
 
 
-@dataclass(frozen=True)
+@struct
 class TestResult:
     label: str
     value: float

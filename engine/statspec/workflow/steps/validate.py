@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
 from statspec import diagnostics
 from statspec.diagnostics import Groups
 from statspec.spec import ValidateOptions
+from statspec.structs import struct
 from statspec.ties import just_above
 from statspec.workflow import predicting
 from statspec.workflow.context import Task
@@ -20,7 +21,7 @@ OVERFITTED = 1.25  # the error on unseen rows over that on the model's own
 FEW_ROWS = 30
 
 
-@dataclass(frozen=True)
+@struct
 class CrossValidation:
     pooled: Scores = field(metadata=INLINE)
     folds: int
@@ -28,7 +29,7 @@ class CrossValidation:
     fold_rmse: list[float | None]
 
 
-@dataclass(frozen=True)
+@struct
 class ValidateResult:
     train: Scores
     test: Scores | None

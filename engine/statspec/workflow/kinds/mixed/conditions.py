@@ -1,7 +1,7 @@
 """The conditions of least squares within the groups, and those on the groups' own effects."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from statspec.formula import Coefficient, RandomTerm
 from statspec.frequencies import group_means
 from statspec.inference import ChiSquaredTest
 from statspec.models import Clustered
+from statspec.structs import struct
 from statspec.ties import just_above
 from statspec.workflow.conditions.normal_errors import DOUBT, NormalErrors, normal_errors
 from statspec.workflow.context import MOST_PANELS, Task
@@ -25,7 +26,7 @@ from statspec.workflow.verdict import is_notably_wider
 NOTABLE_SHIFT = 0.5  # in standard errors
 
 
-@dataclass(frozen=True)
+@struct
 class WithinAndBetween:
     """A coefficient within groups and between them, from adding its column's group means (Mundlak, 1978)."""
 
@@ -37,7 +38,7 @@ class WithinAndBetween:
     differ: bool  # clearly, and by enough to move the coefficient
 
 
-@dataclass(frozen=True)
+@struct
 class WideCheck:
     """A coefficient that varies more from group to group than the model allows."""
 
@@ -47,7 +48,7 @@ class WideCheck:
     ratio: float  # of the jackknife's standard error to the model's
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class GroupedErrors(NormalErrors):
     within_and_between: list[WithinAndBetween]
     varying_slopes: list[WideCheck]

@@ -1,7 +1,7 @@
 """The groups that move the fixed coefficients, and the rows that stand out within their groups."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from statspec.problems import InputError
 from statspec.resampling.acceleration import cluster_moves
 from statspec.resampling.units import Clusters
 from statspec.spec import InfluenceOptions
+from statspec.structs import struct
 from statspec.ties import just_above, largest_first
 from statspec.workflow.context import Task
 from statspec.workflow.doubts import Doubt
@@ -23,7 +24,7 @@ MOST_LISTED = 5
 QUICK_WORK = 20_000_000  # groups × (rows + entries of a factor), where each group needs a factorization
 
 
-@dataclass(frozen=True)
+@struct
 class Group:
     level: str
     rows: int
@@ -33,7 +34,7 @@ class Group:
     without: float
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class GroupingInfluence:
     influential: list[str]  # above the threshold, from the largest
     indispensable: list[str]  # without which some coefficient has no estimate
@@ -42,7 +43,7 @@ class GroupingInfluence:
     levels: tuple[str, ...] = field(metadata=UNSTORED)
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class MixedInfluence:
     thresholds: dict[str, float]
     groups: dict[str, GroupingInfluence | None]  # None where that is too slow

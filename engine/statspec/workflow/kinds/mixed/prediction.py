@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from statspec.inference import Prediction, Predictions
 from statspec.inference.estimates import wald_ends
 from statspec.models import Classical, mixed
 from statspec.problems import InputError
+from statspec.structs import struct
 from statspec.workflow.context import Task
 from statspec.workflow.doubts import Doubt
 from statspec.workflow.kinds.mixed.groups import fit_of
@@ -22,7 +23,7 @@ from statspec.workflow.steps import predict as predict_step
 from statspec.workflow.storage import UNSTORED
 
 
-@dataclass(frozen=True)
+@struct
 class GroupPrediction(Prediction):
     groups: dict[str, str | None]  # for each grouping; None for a new group
     unknown: list[str] = field(metadata=UNSTORED)  # the groupings whose group is named, but not in the fit

@@ -1,6 +1,6 @@
 """The variance components, and each group's estimated departure from the average."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import combinations
 
 import numpy as np
@@ -13,6 +13,7 @@ from statspec.inference import FitSummary
 from statspec.inference.summary import quartiles
 from statspec.models import mixed
 from statspec.spec import FitOptions
+from statspec.structs import struct
 from statspec.ties import largest_first
 from statspec.workflow.context import Task
 from statspec.workflow.kinds.kind import slopes_test
@@ -25,7 +26,7 @@ from statspec.workflow.values import Values, used_values
 MOST_STORED, MOST_RANKED, MOST_TRACED = 1_000, 50, 6  # groups
 
 
-@dataclass(frozen=True)
+@struct
 class Spread:
     """How the groups of one random term differ."""
 
@@ -40,7 +41,7 @@ class Spread:
     slopes: list[str] = field(metadata=UNSTORED)  # of any term on these groups
 
 
-@dataclass(frozen=True)
+@struct
 class MixedSummary(FitSummary):
     sigma: float
     residual_variance: float
@@ -51,7 +52,7 @@ class MixedSummary(FitSummary):
     conditional_r_squared: float
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Ranked:
     """Some groups' modes of one coefficient, from the lowest to the highest."""
 
@@ -63,7 +64,7 @@ class Ranked:
     margins: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class Trace:
     """One group's rows, in the order of a predictor."""
 
@@ -74,7 +75,7 @@ class Trace:
     average: Floats  # from the fixed terms alone
 
 
-@dataclass(frozen=True)
+@struct
 class MixedFitResult(fit_step.FitResult):
     modes: dict[str, dict[str, dict[str, float]] | None]  # by term, group and coefficient
     along: Values | None = field(metadata=UNSTORED)  # the one predictor that varies within groups

@@ -1,17 +1,17 @@
 """Each outcome's chance averaged over the rows, with one predictor set or moved, as in marginaleffects."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from statspec.arrays import Floats
+from statspec.structs import struct
 from statspec.workflow.interpretation.averages import columns_at, slope_steps
 from statspec.workflow.interpretation.predictors import Predictor
 from statspec.workflow.kinds.outcomes.parts import by_column, outcome_fit
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class ForOutcome(Predictor):
     """A predictor as it moves the coefficients of one outcome. A slope that all share belongs to None."""
 

@@ -1,7 +1,7 @@
 """The conditions of a multinomial or ordinal model: its fit along each predictor, and proportional odds."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from statspec.inference import ChiSquaredTest
 from statspec.models import NotConverged, Separated
 from statspec.models.outcomes import fit_ordinal
 from statspec.parallel import in_order
+from statspec.structs import struct
 from statspec.ties import largest_first
 from statspec.workflow.conditions.normal_errors import DOUBT
 from statspec.workflow.context import MOST_PANELS, Task
@@ -25,7 +26,7 @@ from statspec.workflow.values import Values, predictor_values
 MOST_CHECKED = 600  # slopes in the model that has them for each threshold
 
 
-@dataclass(frozen=True)
+@struct
 class Confusion:
     n: int
     counts: dict[str, dict[str, int]]  # by the observed outcome, then by the likeliest
@@ -39,7 +40,7 @@ class Confusion:
         return self.accuracy > self.commonest_share
 
 
-@dataclass(frozen=True)
+@struct
 class ProportionalOdds:
     """Score tests against a slope for each threshold."""
 
@@ -51,7 +52,7 @@ class ProportionalOdds:
     by_threshold: dict[str, dict[str, float]]
 
 
-@dataclass(frozen=True, eq=False)
+@struct
 class OutcomeConditions:
     confusion: Confusion
     bins: int

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from statspec.arrays import Floats
 from statspec.inference import Estimate
 from statspec.problems import InputError
 from statspec.spec import EffectOptions
+from statspec.structs import struct
 from statspec.workflow.context import Task
 from statspec.workflow.interpretation.predictors import Predictor
 from statspec.workflow.judging import judge_gradients
@@ -19,7 +20,7 @@ from statspec.workflow.verdict import Verdict
 ByOutcome = dict[str, Verdict[Estimate]]
 
 
-@dataclass(frozen=True)
+@struct
 class OutcomeEffect(Effect):
     average_by_outcome: ByOutcome | dict[str, ByOutcome] | None  # for a category, first by its level
 

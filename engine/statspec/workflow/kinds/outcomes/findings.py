@@ -1,11 +1,12 @@
 """The shared step's findings, with an odds ratio for each outcome, and the chances that move most."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import combinations
 
 import numpy as np
 
 from statspec.spec import FindingsOptions
+from statspec.structs import struct
 from statspec.ties import largest_first
 from statspec.workflow.context import Task
 from statspec.workflow.interpretation import comparisons, curves
@@ -18,14 +19,14 @@ from statspec.workflow.steps.findings import Finding, FindingsResult
 MOST_RATIOS = 5
 
 
-@dataclass(frozen=True)
+@struct
 class Change:
     outcome: str
     before: float
     after: float
 
 
-@dataclass(frozen=True)
+@struct
 class Shift:
     """From `that` value in every row to `this`: the outcomes whose average chance rises and falls most."""
 
@@ -35,7 +36,7 @@ class Shift:
     falls: Change
 
 
-@dataclass(frozen=True)
+@struct
 class OutcomeFinding(Finding):
     by_outcome: dict[str, Comparison] = field(default_factory=dict)  # each against the first outcome
     shift: Shift | None = None

@@ -1,7 +1,7 @@
 """The rows that move the fit. An outcome has no size, so a row has a chance in place of a residual."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from statspec.arrays import Flags
 from statspec.diagnostics.outcomes import OutcomeInfluence, outcome_influence
 from statspec.problems import InputError
 from statspec.spec import InfluenceOptions
+from statspec.structs import struct
 from statspec.ties import just_above, largest_first
 from statspec.workflow.context import Task
 from statspec.workflow.doubts import Doubt
@@ -17,7 +18,7 @@ from statspec.workflow.steps.influence import FIRST_ROWS, HEAVY, MOST_FLAGGED
 from statspec.workflow.storage import UNSTORED
 
 
-@dataclass(frozen=True)
+@struct
 class OutcomeRow:
     row: int
     id: str | None
@@ -28,7 +29,7 @@ class OutcomeRow:
     flags: list[str]
 
 
-@dataclass(frozen=True)
+@struct
 class OutcomeInfluenceResult:
     thresholds: dict[str, float]
     max_cooks_distance: float

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,7 @@ from statspec.problems import InputError, Key, Problem, listing
 from statspec.resampling import Bootstrap, Draws, NullTest, ShuffledColumns
 from statspec.resampling.outcomes import outcome_bootstrap, outcome_null_tests
 from statspec.spec import BootstrapOptions, CollinearityOptions, ModelSpec, PermutationOptions
+from statspec.structs import struct
 from statspec.workflow.context import Task
 from statspec.workflow.kinds.kind import Kind, OwnStep, slopes_test, type_3_restrictions
 from statspec.workflow.kinds.outcomes import effects, findings, influence, means, prediction
@@ -50,7 +51,7 @@ from statspec.workflow.steps.means import doubts as doubts_of_means
 QUICK_ALONE = 1_000_000  # rows × coefficients
 
 
-@dataclass(frozen=True)
+@struct
 class OutcomeSummary(FitSummary):
     """Its deviance residuals have no sign."""
 

@@ -1,7 +1,6 @@
 """Each outcome's chance at a category's levels, averaged over emmeans' grid as its `mode = "prob"` does."""
 
 import math
-from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -11,6 +10,7 @@ from statspec.arrays import Floats
 from statspec.inference import Estimate, Pairwise
 from statspec.problems import InputError
 from statspec.spec import MeansSpec
+from statspec.structs import struct
 from statspec.workflow.context import Task
 from statspec.workflow.interpretation.comparisons import At
 from statspec.workflow.interpretation.grid import design_rows, offsets_at
@@ -21,13 +21,13 @@ from statspec.workflow.steps.means import Means, MeansResult
 from statspec.workflow.verdict import Verdict
 
 
-@dataclass(frozen=True)
+@struct
 class ChanceMeans:
     levels: dict[str, Chance]
     contrasts: dict[str, Verdict[Estimate]]  # differences in the chance
 
 
-@dataclass(frozen=True)
+@struct
 class OutcomeMeans(Means):
     """Only an ordinal model has `levels` and `contrasts` of its own, on the scale of its log odds."""
 

@@ -1,7 +1,6 @@
 """A model's fit and design as its kind made them, and its chances at rows of that design."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,13 +13,14 @@ from statspec.inference import Intervals
 from statspec.inference.outcomes import chance_intervals
 from statspec.models import GAUSSIAN, ContrastErrors, Fit, fit_model
 from statspec.models.outcomes import OutcomeFit
+from statspec.structs import struct
 from statspec.workflow.kinds.kind import fit_options
 from statspec.workflow.model import Model
 
 _COLUMN_FITS: WeakKeyDictionary[Design, Fit] = WeakKeyDictionary()
 
 
-@dataclass(frozen=True)
+@struct
 class Chance:
     estimate: float
     std_error: float

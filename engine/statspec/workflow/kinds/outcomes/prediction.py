@@ -1,6 +1,6 @@
 """The chance of each outcome for the rows that the spec gives, and how often the likeliest is right."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
 import numpy as np
@@ -12,6 +12,7 @@ from statspec.diagnostics.shares import likeliest
 from statspec.models import Classical
 from statspec.problems import InputError
 from statspec.spec import ClassifyOptions
+from statspec.structs import struct
 from statspec.workflow import predicting
 from statspec.workflow.context import Task
 from statspec.workflow.kinds.outcomes.conditions import Confusion, confusion_of
@@ -30,7 +31,7 @@ from statspec.workflow.steps.predict import NewRow
 from statspec.workflow.storage import INLINE, UNSTORED
 
 
-@dataclass(frozen=True)
+@struct
 class OutcomePrediction:
     given: dict[str, str]
     chances: dict[str, Chance]
@@ -43,7 +44,7 @@ class OutcomePrediction:
         return bool(self.outside) or self.beyond_data
 
 
-@dataclass(frozen=True)
+@struct
 class Classification:
     confusion: Confusion = field(metadata=INLINE)
     rows: Literal["test", "fitted"]
