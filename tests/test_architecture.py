@@ -14,8 +14,6 @@ from statspec import SpecError, spec
 from statspec.spec import ModelSpec, Steps
 from statspec.workflow import kinds
 from statspec.workflow.kinds.least_squares import LeastSquares
-from statspec.workflow.kinds.mixed import MIXED
-from statspec.workflow.kinds.outcomes import OUTCOME_KINDS
 from statspec.workflow.steps import STEPS
 from tests.workflow.helpers import ROOT, main, prose, run
 
@@ -108,7 +106,7 @@ def test_each_step_has_its_options_and_a_template():
 
 
 def test_each_family_is_a_kind_with_its_wording():
-    every = kinds.KINDS | OUTCOME_KINDS | {"mixed": MIXED}
+    every = {name: kinds.kind_named(name) for name in kinds.KINDS}
     assert set(get_args(ModelSpec.model_fields["family"].annotation)) <= set(every)
     folders = {folder for kind in every.values() for folder in kind.wording}
     assert all((TEMPLATES / f"kinds/{folder}/sentences.html.j2").is_file() for folder in folders)
@@ -141,7 +139,7 @@ def test_a_kind_says_which_steps_it_supports(monkeypatch):
     class Bare(LeastSquares):
         left_out: ClassVar = {"anova": "it has no sums of squares"}
 
-    monkeypatch.setitem(kinds.KINDS, "gaussian", Bare())
+    monkeypatch.setattr(kinds, "kind_named", lambda name: Bare())
     analysis = run("households", "food ~ income")
     assert "anova" not in main(analysis)
     assert "left out, since it has no sums of squares" in prose(analysis)

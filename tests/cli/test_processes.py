@@ -59,12 +59,12 @@ def test_only_what_is_needed_is_imported(project):
         "watchfiles",
     }
     assert {"pandas", *heavy} & imported("build mass.yaml --format json") == {"pandas"}
-    unused = {
-        "statspec.workflow.steps.means",
-        "statspec.workflow.kinds.mixed",
-        "statspec.workflow.kinds.outcomes",
-    }
-    assert not unused & imported("build mass.yaml --format json")
+    unused = re.compile(
+        r"statspec\.(selection|models\.(mixed|outcomes|sparse|negative_binomial|absorbed_fit)|publishing\.drift|"
+        r"workflow\.(kinds\.(glm|mixed|outcomes|absorbed)|steps\.(means|simulation|selection|validate))|"
+        r"report\.charts\.(choosing|groups|outcomes|forest))"
+    )
+    assert not [*filter(unused.match, imported("build mass.yaml --format html,json"))]
 
 
 def is_alive(group):

@@ -8,8 +8,7 @@ from scipy.special import expit
 from statspec.models.separated_fit import SeparatedFit
 from statspec.spec import ModelSpec
 from statspec.workflow.judging import judge_contrast
-from statspec.workflow.kinds import KINDS
-from statspec.workflow.kinds.binomial import GROUPED
+from statspec.workflow.kinds import kind_named
 
 
 def grouped(rows, trials, related):
@@ -19,7 +18,7 @@ def grouped(rows, trials, related):
         x, size = np.linspace(-1, 1, rows), (1 - related) / (related or np.nan)
         chance = expit(slope * x)
         chance = rng.beta(size * chance, size * (1 - chance)) if related else chance
-        return GROUPED, x, rng.binomial(trials, chance) / trials, np.full(rows, float(trials))
+        return kind_named("grouped"), x, rng.binomial(trials, chance) / trials, np.full(rows, float(trials))
 
     return study
 
@@ -27,7 +26,7 @@ def grouped(rows, trials, related):
 def small_level(rows, few):
     def study(rng, slope):
         x = 1.0 * (np.arange(rows) < few)
-        return KINDS["logistic"], x, 1.0 * rng.binomial(1, expit(0.85 + slope * x)), None
+        return kind_named("logistic"), x, 1.0 * rng.binomial(1, expit(0.85 + slope * x)), None
 
     return study
 

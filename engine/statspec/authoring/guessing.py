@@ -14,7 +14,7 @@ from statspec.formula import build_design, parse_formula, quote_name
 from statspec.models import Aliased, NotConverged, Separated
 from statspec.problems import InputError
 from statspec.structs import struct
-from statspec.workflow.kinds import KINDS
+from statspec.workflow.kinds import kind_named
 
 MOST_PREDICTORS, MOST_TRIED, MOST_LEVELS = 6, 30, 12
 ROWS_PER_SLOPE = 5
@@ -127,6 +127,6 @@ def _fits_well(dataset: Dataset, response: str, predictors: Sequence[str]) -> bo
         least = slopes + 2 if is_first else max(ROWS_PER_SLOPE * slopes, len(dataset) / 2)
         if rows < least:
             return False
-        return not KINDS[family].fit(design, None).perfect or is_first
+        return not kind_named(family).fit(design, None).perfect or is_first
     except (InputError, Aliased, Separated, NotConverged):
         return False

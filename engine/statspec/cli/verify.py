@@ -11,12 +11,12 @@ from statspec.cli.console import CHECK_FAILED, annotate, say, warn
 from statspec.jobs.output import Output
 from statspec.jobs.spec_paths import SpecPath
 from statspec.problems import counted, listing
-from statspec.publishing.differences import Difference
-from statspec.publishing.drift import Drift, drift_from
 
 if TYPE_CHECKING:
     from statspec.jobs.job import Report
     from statspec.jobs.plan import Plan
+    from statspec.publishing.differences import Difference
+    from statspec.publishing.drift import Drift
 
 _MOST_SHOWN = 30
 
@@ -30,18 +30,20 @@ def verify(
 ) -> None:
     """Rebuild, and compare with the results.json in OUT. Writes nothing."""
 
-    def finish(plan: "Plan", reports: Iterator["Report"]) -> list[Drift]:
+    def finish(plan: "Plan", reports: Iterator["Report"]) -> list["Drift"]:
+        from statspec.publishing.drift import drift_from
+
         folder = out / plan.spec_path.place
         return [drift_from(folder / report.name / "results.json", report.results) for report in reports]
 
-    def show(spec_path: SpecPath, drifts: list[Drift]) -> int:
+    def show(spec_path: SpecPath, drifts: list["Drift"]) -> int:
         return max(_show(spec_path, drift) for drift in drifts)
 
     spec_paths = specs_in(specs, root, out)
     raise typer.Exit(run_batch(spec_paths, Output(frozenset({"json"})), finish, show, jobs, scheduler))
 
 
-def _show(spec_path: SpecPath, drift: Drift) -> int:
+def _show(spec_path: SpecPath, drift: "Drift") -> int:
     changes = listing(drift.changed_inputs)
     if drift.moved:
         cause = changes or "the spec, the data and the libraries are those that it records"
@@ -59,7 +61,7 @@ def _show(spec_path: SpecPath, drift: Drift) -> int:
     return 0
 
 
-def _lines(differences: list[Difference]) -> list[str]:
+def _lines(differences: list["Difference"]) -> list[str]:
     # Estimates and conclusions say most about what happened, and would be lost among the summaries.
     in_order = sorted(differences, key=lambda each: not each.path.endswith((".estimate", ".conclusion")))
     lines = [f"    {difference}" for difference in in_order[:_MOST_SHOWN]]

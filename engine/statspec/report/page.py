@@ -11,9 +11,10 @@ from markupsafe import Markup
 from statspec.homework.attachments import addresses
 from statspec.homework.student_data import file_names
 from statspec.problems import InputError, Problems
-from statspec.report import charts, listings, markdown, templating
+from statspec.report import listings, markdown, templating
 from statspec.report.assets import font_css
 from statspec.report.assignment import Assignment, Exhibits
+from statspec.report.charts import Charts
 from statspec.report.charts.panel import Panel
 from statspec.report.exports import cells
 from statspec.report.figures.drawer import Drawer
@@ -247,7 +248,7 @@ class Page:
             "run": run,
             "depth": depth,
             "dependent": self.results.doubts_independence(context.about),
-            "charts": charts,
+            "charts": Charts(),
             "listings": listings,
             "addresses": addresses(self.results.spec_file.spec),
             "paper_cells": cells,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,8 +15,10 @@ from statspec.report.phrases import singular
 from statspec.workflow.doubts import CLEAREST
 from statspec.workflow.followers import sources
 from statspec.workflow.interpretation.meaning import is_indicator, name_of, roots_of
-from statspec.workflow.steps.predict import PredictionResult
 from statspec.workflow.steps.tests import TestResult
+
+if TYPE_CHECKING:
+    from statspec.workflow.steps.predict import PredictionResult
 
 MOST_ROWS = 8
 
@@ -202,7 +205,7 @@ class Words(ColumnWords):
         is_usual = test.alternative == "two-sided" and not test.value
         return test.label if is_usual else f"{test.label} {relation} {numbers.plain(test.value)}"
 
-    def given(self, row: PredictionResult) -> str:
+    def given(self, row: "PredictionResult") -> str:
         values = (
             f"{self.label(name)} {self.setting(name, _short(text))} {self.unit(name)}".strip()
             for name, text in row.given.items()

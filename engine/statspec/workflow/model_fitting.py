@@ -24,12 +24,10 @@ from statspec.workflow import weighting
 from statspec.workflow.draws import draws_of
 from statspec.workflow.kinds import kind_of
 from statspec.workflow.kinds.absorbed import AbsorbedDesign
-from statspec.workflow.kinds.candidates import Candidates
 from statspec.workflow.kinds.kind import Kind
 from statspec.workflow.methods import series_methods
 from statspec.workflow.model import Model, Selection
 from statspec.workflow.row_structure import codes_among, group_codes, lone_rows, order_in_time, row_times
-from statspec.workflow.selecting import select
 
 
 def fit_spec(
@@ -153,6 +151,9 @@ def _selected(
     kind: Kind, spec: ModelSpec, key: Key, whole: Design, data: Dataset, weights: Floats | None
 ) -> tuple[Selection, Design]:
     """Every candidate, and the model chosen, has the rows that are complete in all terms."""
+    from statspec.workflow.kinds.candidates import Candidates
+    from statspec.workflow.selecting import select
+
     keep = np.zeros(len(data), bool)
     keep[whole.rows] = True
 

@@ -1,5 +1,7 @@
 """Charts of sampling and null distributions."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from statspec.arrays import Floats
@@ -12,8 +14,10 @@ from statspec.resampling import NullTest
 from statspec.workflow.context import MOST_PANELS
 from statspec.workflow.steps.bootstrap import BootstrapResult
 from statspec.workflow.steps.permutation import PermutationResult
-from statspec.workflow.steps.simulation import SimulationResult
 from statspec.workflow.verdict import Test
+
+if TYPE_CHECKING:
+    from statspec.workflow.steps.simulation import SimulationResult
 
 FAR = 10  # an observed value beyond this many times the null distribution's reach is left off the axis
 
@@ -57,7 +61,7 @@ def bootstrap(result: BootstrapResult, level: str) -> list[Panel]:
     return panels
 
 
-def simulation(result: SimulationResult) -> list[Panel]:
+def simulation(result: "SimulationResult") -> list[Panel]:
     terms = [(name, term) for name, term in result.terms.items() if np.isfinite(term.mean)][:MOST_PANELS]
     panels = []
     for name, term in terms:

@@ -1,32 +1,50 @@
-"""The kinds of model, by the spec's `family`. Each has a module here and a folder in `templates/kinds/`."""
+"""The kinds of model. Each has a module here, loaded when it is used, and a folder in `templates/kinds/`."""
+
+from contextlib import suppress
+from functools import cache
+from pkgutil import resolve_name
 
 from statspec.data import Dataset
-from statspec.formula import Formula
+from statspec.formula import Formula, Scope
+from statspec.problems import InputError
 from statspec.spec import ModelSpec
-from statspec.workflow.kinds.absorbed import ABSORBED
-from statspec.workflow.kinds.binomial import GROUPED
 from statspec.workflow.kinds.kind import Kind
-from statspec.workflow.kinds.least_squares import LeastSquares
-from statspec.workflow.kinds.logistic import Logistic
-from statspec.workflow.kinds.negative_binomial import NegativeBinomial
-from statspec.workflow.kinds.poisson import Poisson
-from statspec.workflow.kinds.quasipoisson import QuasiPoisson
 
-KINDS: dict[str, Kind] = {
-    kind.name: kind for kind in (LeastSquares(), Logistic(), Poisson(), QuasiPoisson(), NegativeBinomial())
+# By the spec's `family`, but for the last three.
+KINDS = {
+    "gaussian": "least_squares:LeastSquares",
+    "logistic": "logistic:Logistic",
+    "poisson": "poisson:Poisson",
+    "quasipoisson": "quasipoisson:QuasiPoisson",
+    "negative-binomial": "negative_binomial:NegativeBinomial",
+    "multinomial": "outcomes.multinomial:Multinomial",
+    "ordinal": "outcomes.ordinal:Ordinal",
+    "absorbed": "absorbed:Absorbed",
+    "grouped": "binomial:Binomial",
+    "mixed": "mixed.kind:Mixed",
 }
 
 
+@cache
+def kind_named(name: str) -> Kind:
+    kind: Kind = resolve_name(f"{__name__}.{KINDS[name]}")()
+    return kind
+
+
 def kind_of(spec: ModelSpec, formula: Formula, data: Dataset) -> Kind:
-    """Random terms make a mixed model. The kinds that have fits of their own load only when they are used."""
     if formula.has_random_terms:
-        from statspec.workflow.kinds.mixed import MIXED
+        return kind_named("mixed")
+    if spec.family == "logistic" and (
+        formula.outcome_counts or (spec.weights and _has_shares(formula, data))
+    ):
+        return kind_named("grouped")
+    return kind_named("absorbed" if spec.absorb else spec.family)
 
-        return MIXED
-    if spec.family == GROUPED.name and GROUPED.suits(spec, formula, data):
-        return GROUPED
-    if spec.absorb or spec.family in KINDS:
-        return ABSORBED if spec.absorb else KINDS[spec.family]
-    from statspec.workflow.kinds.outcomes import OUTCOME_KINDS
 
-    return OUTCOME_KINDS[spec.family]
+def _has_shares(formula: Formula, data: Dataset) -> bool:
+    with suppress(InputError):  # which the design reports
+        scope = Scope(data)
+        scope.check_names(formula)
+        response = scope.value(formula.response)
+        return response.kind == "number" and bool(((response.data > 0) & (response.data < 1)).any())
+    return False

@@ -148,6 +148,3 @@ class Absorbed(LeastSquares):
     def doubts(self, model: Model) -> Iterator[Doubt]:
         if "singleton" in model.set_aside:
             yield Doubt("singletons", {"rows": model.set_aside["singleton"].tolist()})
-
-
-ABSORBED = Absorbed()

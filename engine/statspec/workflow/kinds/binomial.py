@@ -1,7 +1,6 @@
 """A logistic model of successes out of trials: `cbind(successes, failures)`, or a proportion with weights."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -17,7 +16,7 @@ from statspec.models.binomial import BINOMIAL, by_trial
 from statspec.models.separated_fit import SeparatedFit
 from statspec.problems import InputError
 from statspec.resampling import Bootstrap, Draws, NullTest, ShuffledColumns
-from statspec.spec import BootstrapOptions, ModelSpec, PermutationOptions
+from statspec.spec import BootstrapOptions, PermutationOptions
 from statspec.workflow.conditions.grouped import GroupedResiduals
 from statspec.workflow.context import Task
 from statspec.workflow.doubts import Doubt
@@ -33,16 +32,6 @@ class Binomial(Logistic):
     wording, family, likelihood = ("binomial", "logistic", "glm"), BINOMIAL, "binomial"
     weights_are_frequencies = False
     spare_rows = 0
-
-    def suits(self, spec: ModelSpec, formula: Formula, data: Dataset) -> bool:
-        if formula.outcome_counts or not spec.weights:
-            return bool(formula.outcome_counts)
-        with suppress(InputError):  # which the design reports
-            scope = Scope(data)
-            scope.check_names(formula)
-            response = scope.value(formula.response)
-            return response.kind == "number" and bool(np.any((response.data > 0) & (response.data < 1)))
-        return False
 
     def design(self, formula: Formula, data: Dataset, keep: Flags) -> Design:
         design = build_design(formula, data, data.dot_columns, keep, shares=True)
@@ -135,6 +124,3 @@ class Binomial(Logistic):
         successes = fit.y * fit.prior_weights / fit.counts
         if (fractional := np.abs(successes - successes.round()) > FRACTION).any():
             yield Doubt("fractional_successes", {"rows": model.row_numbers[fractional].tolist()})
-
-
-GROUPED = Binomial()

@@ -1,27 +1,32 @@
 """What the generalized linear models share: likelihood ratios, and effects that are ratios."""
 
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from statspec import frequencies, inference, selection
+from statspec import frequencies, inference
 from statspec.formula import Design
 from statspec.inference import ChiSquaredTest, GlmSummary, LikelihoodRatio, ProfiledWald, SingleWald
 from statspec.models import Fit, Jackknife
 from statspec.models.fit import or_constant
-from statspec.selection import Columns, Criterion, Submodel
 from statspec.workflow.effect_scale import EffectScale
 from statspec.workflow.interpretation.meaning import name_of
-from statspec.workflow.kinds.candidates import Candidates
 from statspec.workflow.kinds.kind import Kind, slopes_test
 from statspec.workflow.methods import Tests
 from statspec.workflow.model import Model
+
+if TYPE_CHECKING:
+    from statspec.selection import Columns, Criterion, Submodel
+    from statspec.workflow.kinds.candidates import Candidates
 
 OVERDISPERSION_LEVEL = 0.05
 
 
 class Glm(Kind):
-    def submodel(self, candidates: Candidates, columns: Columns, by: str) -> tuple[Submodel, Criterion]:
+    def submodel(self, candidates: "Candidates", columns: "Columns", by: str) -> "tuple[Submodel, Criterion]":
+        from statspec import selection
+
         if self.other_parameters:  # which each candidate must estimate afresh
             return super().submodel(candidates, columns, by)
         design, weights = candidates.design, or_constant(candidates.weights, 1.0, len(candidates.design.y))

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,16 +15,18 @@ from statspec.inference import FitSummary, JointTest, LoneEstimate, Prediction, 
 from statspec.models import Family, Fit, Fitted, Separated, fit_model
 from statspec.problems import InputError, Key, Problem
 from statspec.resampling import Bootstrap, Draws, NullTest, ShuffledColumns
-from statspec.selection import Columns, Criterion, Submodel
 from statspec.spec import BootstrapOptions, ModelSpec, PermutationOptions
 from statspec.workflow.context import Task
 from statspec.workflow.doubts import Doubt
 from statspec.workflow.effect_scale import EffectScale
-from statspec.workflow.kinds.candidates import Candidates
 from statspec.workflow.methods import Methods, RobustErrors, Tests, choose_methods
 from statspec.workflow.model import Model, OriginalFit
 from statspec.workflow.plotted import Trend
 from statspec.workflow.predicted import Predicted
+
+if TYPE_CHECKING:
+    from statspec.selection import Columns, Criterion, Submodel
+    from statspec.workflow.kinds.candidates import Candidates
 
 
 class OwnConditions(Protocol):
@@ -89,7 +91,7 @@ class Kind(ABC):
         """The whole message, where the usual one would not be true."""
         return None
 
-    def submodel(self, candidates: Candidates, columns: Columns, by: str) -> tuple[Submodel, Criterion]:
+    def submodel(self, candidates: "Candidates", columns: "Columns", by: str) -> "tuple[Submodel, Criterion]":
         """The fit on these columns, from which `select` moves, and what it minimizes."""
         return candidates.refitted(self.fit, columns), candidates.criterion(
             by, lambda deviance: -deviance / 2

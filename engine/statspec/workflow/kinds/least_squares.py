@@ -3,26 +3,28 @@
 import math
 import re
 from dataclasses import replace
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
-from statspec import frequencies, inference, limits, selection, validation
+from statspec import frequencies, inference, limits, validation
 from statspec.arrays import Floats, Integers
 from statspec.formula import Design, Encoded, Variable, quote_name
 from statspec.inference import LeastSquaresSummary, SingleWald, Wald
 from statspec.models import GAUSSIAN, Classical, Fit, Jackknife, Restriction, deviance_increase
 from statspec.models.fit import or_constant
-from statspec.selection import Columns, Criterion, Submodel
 from statspec.workflow.conditions.normal_errors import NormalErrors, normal_errors
 from statspec.workflow.context import Task
 from statspec.workflow.effect_scale import EffectScale, power
 from statspec.workflow.interpretation.meaning import is_indicator, name_of
-from statspec.workflow.kinds.candidates import Candidates
 from statspec.workflow.kinds.kind import Kind, slopes_test
 from statspec.workflow.methods import Tests
 from statspec.workflow.model import Model, OriginalFit
 from statspec.workflow.predicted import Predicted
+
+if TYPE_CHECKING:
+    from statspec.selection import Columns, Criterion, Submodel
+    from statspec.workflow.kinds.candidates import Candidates
 
 
 class LeastSquares(Kind):
@@ -36,7 +38,9 @@ class LeastSquares(Kind):
     criteria, most_subset_terms = ("aic", "bic", "adj_r_squared"), limits.SUBSET_TERMS
     other_parameters = 1
 
-    def submodel(self, candidates: Candidates, columns: Columns, by: str) -> tuple[Submodel, Criterion]:
+    def submodel(self, candidates: "Candidates", columns: "Columns", by: str) -> "tuple[Submodel, Criterion]":
+        from statspec import selection
+
         design, n, rows = candidates.design, candidates.design.n, len(candidates.design.y)
         y, weights = (
             design.y - or_constant(design.offset, 0.0, rows),

@@ -176,6 +176,3 @@ def _why_not_resampled(fit: MixedFit) -> str:
     if (count := fit.terms[fit.outermost].count) < FEWEST_TO_RESAMPLE:
         return f"{count} groups are too few to resample"
     return ""
-
-
-MIXED = Mixed()
