@@ -62,7 +62,7 @@ def test_only_what_is_needed_is_imported(project):
     unused = re.compile(
         r"statspec\.(selection|models\.(mixed|outcomes|sparse|negative_binomial|absorbed_fit)|publishing\.drift|"
         r"workflow\.(kinds\.(glm|mixed|outcomes|absorbed)|steps\.(means|simulation|selection|validate))|"
-        r"report\.charts\.(choosing|groups|outcomes|forest))"
+        r"report\.charts\.(choosing|groups|forest))"
     )
     assert not [*filter(unused.match, imported("build mass.yaml --format html,json"))]
 

@@ -23,7 +23,6 @@ from statspec.spec import ModelSpec, Spec
 from statspec.workflow import weighting
 from statspec.workflow.draws import draws_of
 from statspec.workflow.kinds import kind_of
-from statspec.workflow.kinds.absorbed import AbsorbedDesign
 from statspec.workflow.kinds.kind import Kind
 from statspec.workflow.methods import series_methods
 from statspec.workflow.model import Model, Selection
@@ -88,6 +87,8 @@ def fit_spec(
     if effects:
         with at(*key, "absorb"):
             unfit["singleton"] = np.zeros(len(data), bool)
+            from statspec.workflow.kinds.absorbed import AbsorbedDesign
+
             unfit["singleton"][lone_rows(effects, design.rows, design.frequency)] = True
             if unfit["singleton"].any():
                 design = kind.design(formula, data, keep & ~unfit["singleton"])

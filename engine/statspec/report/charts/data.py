@@ -1,6 +1,7 @@
 """Charts of the variables, and of the model's fitted effects."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -39,8 +40,10 @@ from statspec.workflow.model import Model
 from statspec.workflow.plots.view import JITTER, noise
 from statspec.workflow.steps.effects import Effect, EffectsResult
 from statspec.workflow.steps.explore import ExploreResult, Relationship
-from statspec.workflow.steps.means import Asked
 from statspec.workflow.values import Values, modelled_values
+
+if TYPE_CHECKING:
+    from statspec.workflow.steps.means import Asked
 
 
 def distributions(words: Words, result: ExploreResult) -> list[Panel]:
@@ -136,7 +139,7 @@ def _behind(model: Model, effect: Effect, detail: float) -> list[Layer]:
     return layers
 
 
-def means(words: Words, asked: Asked, level: str, label: str) -> list[Panel]:
+def means(words: Words, asked: "Asked", level: str, label: str) -> list[Panel]:
     layers, count, name = [], len(asked.groups), asked.of.name
     for index, (group, found) in enumerate(asked.groups.items()):
         shown = [found.shown_level(each) for each in found.levels]

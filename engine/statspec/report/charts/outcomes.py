@@ -1,6 +1,7 @@
 """Charts of a response with several outcomes, each of which keeps one colour throughout."""
 
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,8 +13,10 @@ from statspec.report.wording import Words
 from statspec.workflow.context import MOST_PANELS
 from statspec.workflow.model import Model
 from statspec.workflow.steps.effects import EffectsResult, Trace
-from statspec.workflow.steps.means import Asked
 from statspec.workflow.values import Values
+
+if TYPE_CHECKING:
+    from statspec.workflow.steps.means import Asked
 
 MOST_TOGETHER = 6  # outcomes in one panel
 
@@ -49,7 +52,7 @@ def chance_curves(words: Words, result: EffectsResult) -> list[Panel]:
     return panels[:MOST_PANELS]
 
 
-def chance_means(words: Words, asked: Asked, level: str) -> list[Panel]:
+def chance_means(words: Words, asked: "Asked", level: str) -> list[Panel]:
     panels: list[Panel] = []
     for group, found in asked.groups.items():
         traces = []
