@@ -1,6 +1,7 @@
 """F tests of the fixed terms, on the hypotheses that lmerTest's `anova` tests."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,14 +10,13 @@ from statspec.formula import Term
 from statspec.inference import AnovaRow, FTest, Restriction
 from statspec.models.mixed import MixedFit
 from statspec.spec import AnovaOptions
-from statspec.structs import struct
 from statspec.workflow.context import Task
 from statspec.workflow.kinds.kind import type_3_restrictions
 from statspec.workflow.kinds.mixed.groups import fit_of
 from statspec.workflow.steps.anova import AnovaResult
 
 
-@struct
+@dataclass(frozen=True)
 class FixedTermRow(AnovaRow):
     df_denominator: float
 
