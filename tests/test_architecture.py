@@ -1,15 +1,11 @@
 """The rules of docs/architecture.md that the import contracts in pyproject.toml cannot hold."""
 
 import ast
-import dataclasses
-import importlib
-import pkgutil
 import re
 from typing import ClassVar, get_args
 
 import pytest
 
-import statspec.workflow.steps
 from statspec import SpecError, spec
 from statspec.spec import ModelSpec, Steps
 from statspec.workflow import kinds
@@ -88,15 +84,9 @@ def test_the_report_takes_only_types_from_the_statistics():
 
 
 def test_results_are_frozen():
-    folder = statspec.workflow.steps
-    modules = [
-        importlib.import_module(f"{folder.__name__}.{each.name}")
-        for each in pkgutil.iter_modules(folder.__path__)
-    ]
-    results = [each for module in modules for each in vars(module).values() if dataclasses.is_dataclass(each)]
-    own = [each for each in results if each.__module__.startswith(folder.__name__)]
-    assert own
-    assert all(each.__dataclass_params__.frozen for each in own)
+    """mypy refuses to change a struct."""
+    assert lines_with("^@struct", "engine/statspec/workflow/steps/*.py")
+    assert not lines_with(r"^@dataclass(?!\(frozen=True)", "engine/statspec/workflow/**/*.py")
 
 
 def test_each_step_has_its_options_and_a_template():

@@ -64,7 +64,9 @@ def test_only_what_is_needed_is_imported(project):
         r"workflow\.(kinds\.(glm|mixed|outcomes|absorbed)|steps\.(means|simulation|selection|validate))|"
         r"report\.charts\.(choosing|groups|forest))"
     )
-    assert not [*filter(unused.match, imported("build mass.yaml --format html,json"))]
+    modules = imported("build mass.yaml --format html,json --jobs 1")
+    assert "matplotlib.ticker" in modules and "matplotlib.pyplot" not in modules
+    assert not [*filter(unused.match, modules)]
 
 
 def is_alive(group):

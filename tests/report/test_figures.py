@@ -153,7 +153,14 @@ def test_a_figure_is_self_contained_and_ignores_the_users_settings():
     figure = Plot(Axis("x"), Axis("y"), (scatter([1, 2], [3, 4]), plot.Line([1, 2], [3, 4], dashed=True)))
     [svg] = draw_panels([figure])
     assert not re.search(r" id=|<style|href|url\(| width=", svg)
-    with matplotlib.rc_context({"text.usetex": True, "lines.scale_dashes": False, "path.sketch": (1, 9, 2)}):
+    with matplotlib.rc_context(
+        {
+            "text.usetex": True,
+            "axes.autolimit_mode": "round_numbers",
+            "path.simplify_threshold": 1.0,
+            "_internal.classic_mode": True,
+        }
+    ):
         assert draw_panels([Plot(Axis(), Axis(), ()), figure])[1] == svg
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from math import cos, radians, sin
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -18,6 +19,11 @@ from statspec.report.figures.scales import Scale, Span, span_of, thinned, ticks_
 from statspec.report.figures.style import AXIS_INK, LEADING, SIZES, SMALL_TYPE, TITLE_TYPE
 from statspec.structs import struct
 
+# All that its ticks and clipping read. Resetting the rest as well would load pyplot and a backend.
+_SETTINGS: Any = {
+    name: matplotlib.rcParamsDefault[name]  # type: ignore[index]
+    for name in ("axes.autolimit_mode", "path.simplify", "path.simplify_threshold", "_internal.classic_mode")
+}
 _EDGE = 5  # above the frame and to its right
 _TICK, _TICK_PAD = 2.5, 2.5
 _USUAL_DEPTH = 19  # of y tick labels, so that neighbouring panels' frames line up
@@ -45,7 +51,7 @@ class Labels:
 
 def draw_panels(plots: Sequence[Drawing]) -> list[str]:
     """An SVG for each plot, whatever the user's matplotlib settings."""
-    with matplotlib.rc_context(matplotlib.rcParamsDefault), np.errstate(all="ignore"):
+    with matplotlib.rc_context(_SETTINGS), np.errstate(all="ignore"):
         titles = {
             lettering.tidy(axis.label)
             for plot in plots
