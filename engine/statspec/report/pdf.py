@@ -59,6 +59,11 @@ def to_pdf(html: str) -> Pdf:
     return Pdf(content, frozenset(chr(code) for font in document.fonts.values() for code in font.missing))
 
 
+# Python maps and unmaps memory whenever a call crosses the end of a chunk of its stack (CPython issue
+# 142183), which takes a sixth of a deep layout's time. A frame this large gets a chunk with room for it all.
+to_pdf.__code__ = to_pdf.__code__.replace(co_stacksize=2**16)
+
+
 def _font_url(face: str) -> str:
     return f"data:,{face}"
 
