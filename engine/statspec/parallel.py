@@ -12,6 +12,8 @@ Item = TypeVar("Item")
 Value = TypeVar("Value")
 Progress = Callable[[str, int, int], None]
 
+_LONG_COLUMN = 20_000
+
 # New threads start from the defaults, so work nested in a block runs in that block's thread.
 _threads: ContextVar[int] = ContextVar("threads", default=1)
 _progress: ContextVar[Progress | None] = ContextVar("progress", default=None)
@@ -40,6 +42,11 @@ def in_order(work: Callable[[Item], Value], blocks: Sequence[Item], label: str =
         if label and progress:
             progress(label, done, len(blocks))
         yield value
+
+
+def passes_over(rows: int, work: Callable[[Item], Value], items: Sequence[Item]) -> Iterator[Value]:
+    """`in_order`, for work on a column or two. On few rows that is mostly Python, which threads slow."""
+    return in_order(work, items) if rows >= _LONG_COLUMN else map(work, items)
 
 
 def _threaded(work: Callable[[Item], Value], blocks: Sequence[Item], threads: int) -> Iterator[Value]:

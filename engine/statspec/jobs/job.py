@@ -28,6 +28,8 @@ from statspec.workflow.storage import stored
 if TYPE_CHECKING:
     from statspec.report.figures.drawer import Drawer
 
+_REUSED_BYTES = 31 * 2**20
+
 
 @struct
 class Job:
@@ -85,6 +87,7 @@ def run(job: Job, drawer: "Drawer | None" = None) -> JobResult:
 
 def analyse(job: Job) -> tuple[workflow.Results, Report]:
     """The results, and their report with no file yet but a student's data."""
+    bytes(_REUSED_BYTES)  # once glibc has freed this much at once, it keeps pages for the next arrays
     data, files = _rows(job)
     results = workflow.analyse(
         job.spec_file, data, needed_steps(job.spec_file.spec), job.subject, job.to_predict

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 from scipy.sparse.linalg import splu
 
 from statspec.arrays import Floats
@@ -133,7 +133,8 @@ class SparseQR:
 
     def gram(self, scale: Floats) -> Floats:
         """AᵀA, where A is q with each row multiplied by its `scale`."""
-        gram: Floats = self.inverse.T @ (self.products(scale) @ self.inverse)
+        half = self.products(scale) @ self.inverse
+        gram: Floats = blas.dtrmm(1.0, self.inverse.T, half.T, side=1, lower=1, trans_a=1)
         return gram
 
     def squared_gram(self, scale: Floats) -> float:

@@ -21,7 +21,6 @@ FIRST_FEW = 5
 _WORD_BITS = 16
 _WORDS = 2**_WORD_BITS
 _FEW_IN_A_ROW = 12  # observations, which are then quicker to draw one at a time than as a total
-_REUSED_BYTES = 31 * 2**20
 _COUNTS_AT_ONCE = 2**18  # few enough to stay in the cache
 
 
@@ -144,7 +143,6 @@ class Draws:
     def in_blocks(self, step: str, size: int, work: Callable[[Block], Value]) -> Iterator[Value]:
         """`work` on each block of `size` replicates of the step's stream, in order."""
         blocks = spans(self.reps, size)
-        bytes(_REUSED_BYTES)  # once glibc has freed this much at once, it keeps pages for the next block
         if self.rng == "r":
             # R's stream has no children, so its blocks take turns in this thread.
             stream = RStream(self.seed)

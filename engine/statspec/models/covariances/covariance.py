@@ -7,7 +7,14 @@ from typing import Any
 import numpy as np
 
 from statspec.arrays import Flags, Floats
-from statspec.models.algebra import MANY_DIRECTIONS, column_lengths, squared_lengths, weighted_rows
+from statspec.models.algebra import (
+    MANY_DIRECTIONS,
+    column_lengths,
+    is_most,
+    picked,
+    squared_lengths,
+    weighted_rows,
+)
 from statspec.models.fitted import Fitted
 from statspec.models.restriction import Restriction
 
@@ -59,10 +66,19 @@ class Covariance(ContrastErrors):
         """The same kind of covariance for another fit of this kind, to the same rows."""
 
     def errors_and_degrees(self, contrasts: Floats) -> tuple[Floats, Floats]:
+        which = picked(contrasts) if is_most(len(contrasts), self.fit.p) else None
+        errors = self._errors_along(contrasts) if which is None else self._coefficient_errors[which]
+        return errors, np.full(len(contrasts), self.df)
+
+    @cached_property
+    def _coefficient_errors(self) -> Floats:
+        return self._errors_along(np.eye(self.fit.p))
+
+    def _errors_along(self, contrasts: Floats) -> Floats:
         directions, lengths = self._directions(contrasts)
         spread = self._spread(directions)
         known = self._estimable(directions) & ((spread > self._floor) | (lengths == 0))
-        return np.where(known, spread * lengths, np.nan), np.full(len(contrasts), self.df)
+        return np.where(known, spread * lengths, np.nan)
 
     def joint_degrees(self, restriction: Restriction) -> float:
         """Of the denominator of its F."""

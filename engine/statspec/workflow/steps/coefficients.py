@@ -11,7 +11,7 @@ from statspec import inference
 from statspec.formula import Coefficient
 from statspec.inference import Estimate, LoneEstimate, Wald
 from statspec.models import Classical
-from statspec.parallel import in_order
+from statspec.parallel import passes_over
 from statspec.problems import InputError
 from statspec.spec import CoefficientOptions
 from statspec.structs import struct
@@ -177,7 +177,7 @@ def _alone(model: Model) -> dict[int, LoneEstimate]:
     terms = model.design.terms
     lone = [term for term in terms if len(term.variables) == 1 and len(terms) > 1]
     lone = [term for term in lone if term.indices[0] not in model.controls_without_refits]
-    fits = in_order(partial(model.kind.alone, model), lone)
+    fits = passes_over(len(model.fit.y), partial(model.kind.alone, model), lone)
     return {
         index: estimate
         for term, estimates in zip(lone, fits, strict=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from statspec import diagnostics
 from statspec.diagnostics import Curvature
-from statspec.parallel import in_order
+from statspec.parallel import passes_over
 from statspec.spec import ConditionOptions
 from statspec.structs import struct
 from statspec.ties import largest_first
@@ -114,7 +114,7 @@ def _durbin_watson(task: Task, tested: bool, shown: bool) -> DurbinWatson:
 
 def _linearity(model: Model, numeric: list[Values]) -> Linearity:
     bend = partial(model.kind.curvature, model)
-    overall, *bends = in_order(bend, [None, *(each.values for each in numeric)])
+    overall, *bends = passes_over(len(model.fit.y), bend, [None, *(each.values for each in numeric)])
     tested = {
         each.name: bend for each, bend in zip(numeric, bends, strict=True) if not np.isnan(bend.p_value)
     }
