@@ -78,6 +78,38 @@ def test_the_contents_and_bookmarks_lead_to_their_pages(capfd):
 
 
 @needs_pango
+@pytest.mark.parametrize(
+    "css", ["nav a { text-decoration: underline }", "nav { line-height: 3 }", "img { display: none }"]
+)
+def test_a_users_contents_have_their_page_numbers_on_their_lines(css):
+    [sheet, _] = PdfReader(io.BytesIO(printed(report_page(
+        f'<style>{css}</style><nav><a class="mine" href="#one" title="Go">One</a></nav>'
+        '<h2 id="one" style="break-before: page">A</h2>'
+    )))).pages  # fmt: skip
+    assert re.search(r"One +2", layout_text(sheet))
+
+
+@needs_pango
+def test_the_pages_type_does_not_reach_a_figures_labels():
+    [figure] = Drawer().draw([Plot(Axis("Mass"), Axis(), (Line((0, 1), (0, 1)),))])
+    plain, styled = (
+        PdfReader(io.BytesIO(printed(page(f'<div style="{css}">{figure}</div>')))).pages[0].get_contents()
+        for css in ("", "text-decoration: underline; letter-spacing: 9px; font-style: italic")
+    )
+    assert plain.get_data() == styled.get_data()
+
+
+@needs_pango
+def test_a_users_own_svg_is_printed():
+    icon = (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" stroke="red">'
+        '<circle cx="12" cy="12" r="10"/></svg>'
+    )
+    [sheet] = PdfReader(io.BytesIO(printed(page(icon)))).pages
+    assert ([1, 0, 0], b"RG") in sheet.get_contents().operations
+
+
+@needs_pango
 def test_every_character_without_a_font_is_named():
     lost = {chr(code) for code in range(0x10AB00, 0x10AB20)}  # from an area of Unicode that no font fills
     assert to_pdf(report_page(f"<p>é χ {' '.join(sorted(lost))}</p>")).without_font == lost

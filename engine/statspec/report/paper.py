@@ -4,6 +4,7 @@ import re
 from html import unescape
 
 from statspec.problems import counted
+from statspec.report.assets import FONT_FAMILY
 from statspec.report.typography import SCROLL_CUE
 
 MOST_ROWS, ROWS_AT_EACH_END = 300, 15  # layout takes half a millisecond a cell
@@ -13,9 +14,9 @@ _FOR_SCREENS = re.compile(
     re.MULTILINE,
 )
 _TABLE_BODY = re.compile(r"(?<=<tbody>).*?(?=</tbody>)", re.DOTALL)
-_FIGURE = re.compile(r'<svg xmlns="[^"]*" viewBox="0 0 \d+ \d+" fill="none".*?</svg>')
+_FIGURE = re.compile(rf'<svg [^>]* font-family="{FONT_FAMILY},serif">.*?</svg>')  # a Canvas's, not a user's
 _CONTENTS = re.compile(r"<nav[ >].*?</nav>", re.DOTALL)
-_LINK = re.compile(r'(<a href="#([^"]*)">.*?)</a>', re.DOTALL)
+_LINK = re.compile(r'(<a [^>]*href="#([^"]*)".*?)</a>', re.DOTALL)
 
 
 class Paper:
@@ -35,7 +36,7 @@ class Paper:
     def _numbered(self, link: re.Match[str]) -> str:
         address = f"data:,page-{len(self.anchors)}"
         self.anchors[address] = unescape(link[2])
-        return f'{link[1]}<img class="page-number" src="{address}"></a>'
+        return f'{link[1]}<embed class="page-number" src="{address}"></a>'  # which no rule for img reaches
 
 
 def _abridged(body: re.Match[str]) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 from xml.etree.ElementTree import fromstring
 
 from tinycss2.color5 import parse_color
+from weasyprint.css import InitialStyle
 from weasyprint.draw.text import draw_text
 from weasyprint.text.line_break import split_first_line
 
@@ -39,7 +40,7 @@ class Figure:
         stream.end()
         stream.set_line_cap(_ROUND)
         stream.set_line_join(_ROUND)
-        style = style.copy()
+        style = InitialStyle(style.font_config)  # the labels were fitted to their room in plain type
         style["font_family"] = (FONT_FAMILY, "serif")
         for element in self._elements:
             if element.text:
@@ -92,6 +93,6 @@ def _label(stream: Any, text: str, look: dict[str, str], style: Any) -> None:
 def _write(stream: Any, text: str, style: Any, anchor: str) -> None:
     """With the start, middle or end of its baseline at the origin."""
     layout, _, _, width, _, _ = split_first_line(text, style, None, None, 0)
-    x = -_SHIFTS[anchor] * width
-    box = SimpleNamespace(text=text, style=style, pango_layout=layout, position_x=x, position_y=0, baseline=0)
+    place = {"position_x": -_SHIFTS[anchor] * width, "position_y": 0, "baseline": 0, "width": width}
+    box = SimpleNamespace(text=text, style=style, pango_layout=layout, **place)
     draw_text(stream, box, 0, "clip", "none")
