@@ -53,3 +53,17 @@ def test_the_users_own_file_is_never_taken_for_a_copy(built, tmp_path):
     assert "penguins.csv" in built(
         "{path: hw/penguins.csv, hand_out: false}", options="--format html --out ."
     )
+
+
+@pytest.mark.parametrize(("second", "links"), [("penguins.csv", 1), ("other/penguins.csv", 0)])
+def test_a_name_that_datasets_share_is_linked_only_if_it_is_one_file(tmp_path, monkeypatch, second, links):
+    monkeypatch.chdir(tmp_path)
+    project = Project(tmp_path)
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other/penguins.csv").write_text("body_mass_g\n1\n2\n")
+    (tmp_path / "hw.yaml").write_text(
+        f"datasets: {{a: {HANDED}, b: {{path: {second}, hand_out: true}}}}\n"
+        "questions: [{id: 1, ask: Why, data: a}, {id: 2, ask: How, data: b}]\n"
+    )
+    assert project.call("build hw.yaml --format html").exit_code == 0
+    assert (tmp_path / "output/hw/questions.html").read_bytes().count(b'<a href="penguins.csv">') == links

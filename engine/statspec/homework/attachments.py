@@ -28,8 +28,9 @@ def attached(spec: Spec, given: Mapping[str, Given]) -> dict[str, Source]:
         source = given[name]
         if isinstance(source, Source) and data.hand_out and not is_made(data):
             file = folded(source.name)
-            twins = [each for each in found.values() if folded(each.name) == file and each != source]
-            is_free = not (twins or flaw_in(file) or any(fnmatchcase(file, own) for own in taken))
+            namesakes = [each for each in found.values() if folded(each.name) == file]
+            clashes = any((each.name, each.content) != (source.name, source.content) for each in namesakes)
+            is_free = not (clashes or flaw_in(file) or any(fnmatchcase(file, own) for own in taken))
             if is_free and source.size <= limits.ATTACHED_BYTES:
                 found[name] = source
     return found
