@@ -402,3 +402,12 @@ def test_an_effect_that_starts_at_a_threshold_is_read_only_beyond_it(threshold):
     assert f"Where age is {8 if threshold == 5 else 10}, mean y was 3.00 higher" in text
     assert " 0 higher" not in text
     assert "The gap" not in opening(frame.assign(on=frame.dose > 0), "y ~ age + I(on * (age > 9))")
+
+
+@pytest.mark.parametrize("others", ["age", "dose"])
+def test_an_effect_within_a_band_is_read_within_it(others):
+    rng = np.random.default_rng(2)
+    frame = pd.DataFrame({"age": np.arange(200) % 11.0, "dose": rng.normal(size=200)})
+    frame["y"] = 3 * frame.dose * (frame.age == 5) + rng.normal(0, 1e-4, 200)
+    text = opening(frame, f"y ~ {others} + I(dose * (age > 4 & age < 6))")
+    assert re.search(r"Where age is 5, (mean y|it) was 3.00 higher", text)

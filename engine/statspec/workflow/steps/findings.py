@@ -8,6 +8,7 @@ from itertools import chain
 
 import numpy as np
 
+from statspec import frequencies
 from statspec.inference import Adjustment, Pairwise, Restriction
 from statspec.problems import InputError
 from statspec.spec import FindingsOptions
@@ -24,6 +25,7 @@ from statspec.workflow.storage import UNSTORED
 from statspec.workflow.verdict import Test, Verdict, unsettled
 
 MOST_READ = 5  # variables, unless the focus names more
+MOST_TRIED = 50  # values of a number, in search of one at which an effect differs
 MOST_SPLIT = 6  # groups, within each of which an effect is given
 
 
@@ -162,13 +164,21 @@ def _splitting(partners: list[Predictor]) -> Predictor | None:
 
 
 def _places(predictor: Predictor, partner: Predictor) -> list[At | None]:
-    """A number's quartiles, or its ends if the effect changes only beyond those, as at a threshold."""
+    """A number's quartiles, or if the effect is alike at those, as by a threshold, a pair that differs."""
     if partner.groups:
         return [At(partner, level) for level in partner.groups]
-    places: list[At | None] = [At(partner, value) for value in curves.quartiles(partner)]
-    rows = [comparisons.rows_along(predictor, [*predictor.range], where) for where in places]
-    is_alike = np.array_equal(np.diff(rows[0], axis=0), np.diff(rows[-1], axis=0))
-    return [At(partner, end) for end in partner.range] if is_alike else places
+
+    def pairs() -> Iterator[tuple[float, float]]:
+        yield from (curves.quartiles(partner), partner.range)
+        values = np.unique(partner.known[0])
+        for inner in values[frequencies.spaced_rows(None, len(values), MOST_TRIED)].tolist():
+            yield partner.range[0], inner
+
+    def differs(pair: tuple[float, float]) -> bool:
+        rows = [comparisons.rows_along(predictor, [*predictor.range], At(partner, value)) for value in pair]
+        return not np.array_equal(*np.diff(rows, axis=1))
+
+    return [At(partner, value) for value in next(filter(differs, pairs()), partner.range)]
 
 
 def interaction_of(
