@@ -3,6 +3,7 @@
 A `frequency` holds a whole number for each row, or is None where each row is one observation.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -59,6 +60,15 @@ def group_means(codes: Integers, values: Floats, frequency: Floats | None = None
 
 def variance(values: Floats, frequency: Floats | None, ddof: int = 1) -> float:
     return total((values - mean(values, frequency)) ** 2, frequency) / (count(frequency, len(values)) - ddof)
+
+
+def standard_deviation(values: Floats, frequency: Floats | None, ddof: int = 1) -> float:
+    """In any units, even those whose squares are too large or too small to hold."""
+    with np.errstate(over="ignore"):
+        if 1e-140 < (found := math.sqrt(variance(values, frequency, ddof))) < 1e140:
+            return found
+    largest = float(np.abs(values).max()) or 1.0
+    return largest * math.sqrt(variance(values / largest, frequency, ddof))
 
 
 def quantiles(values: Floats, shares: ArrayLike, frequency: Floats | None) -> Floats:

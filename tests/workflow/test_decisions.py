@@ -225,6 +225,27 @@ def test_every_doubt_is_a_notice_and_a_sentence(code, frame, words):
     assert words not in prose(run(even(), "y ~ x + z", **FAST))
 
 
+@pytest.mark.parametrize("formula", ["y ~ 0 + x + z", "y ~ 0 + g + x + z"])
+@pytest.mark.parametrize(("z", "overlap"), [("z + 100", False), ("x + z / 20", True)])
+def test_without_an_intercept_large_means_are_no_overlap(formula, z, overlap):
+    frame = even().eval("x = x + 100").eval(f"z = {z}").assign(g=["a", "b", "b"] * 20)
+    analysis = run(frame, formula, **FAST)
+    assert main(analysis)["collinearity"]["x"]["high"]
+    assert ("collinear" in codes(analysis)) == ("much the same information" in prose(analysis)) == overlap
+    assert ("does not show an overlap" in prose(analysis)) == (not overlap or "g" in formula)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("power", [160, -170])
+@pytest.mark.parametrize("family", ["gaussian", "logistic"])
+def test_units_whose_squares_overflow_change_no_finding(family, power):
+    frame = even().eval("y = 1 * (x + 2 * e > 0)") if family == "logistic" else even()
+    model = {"formula": "y ~ x + z", "family": family}
+    usual, scaled = (run(frame.assign(x=frame.x * unit), model, **FAST) for unit in (1, 10.0**power))
+    assert scaled.coefficients.p_value.tolist() == pytest.approx(usual.coefficients.p_value.tolist())
+    assert codes(scaled) == codes(usual) and "increase of 1 × 10" in prose(scaled)
+
+
 @pytest.mark.parametrize(("slope", "doubted"), [(0.0, True), (9.0, False)])
 def test_weak_rejections_among_many_tests_are_doubted(slope, doubted):
     frame = pd.DataFrame(np.random.default_rng(2).normal(size=(200, 21))).add_prefix("x")

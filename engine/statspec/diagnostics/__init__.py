@@ -6,6 +6,7 @@ from statspec.diagnostics.collinearity import (
     Inflation,
     column_correlations,
     condition_number,
+    inflation_beyond_means,
     variance_inflation,
 )
 from statspec.diagnostics.density import density
@@ -65,6 +66,7 @@ __all__ = [
     "empirical_logits",
     "further_column",
     "grouped_chances",
+    "inflation_beyond_means",
     "influence",
     "lack_of_fit",
     "normal_qq",

@@ -31,19 +31,34 @@ def variance_inflation(fit: Fit, terms: Sequence[Sequence[int]]) -> list[Inflati
     return inflations
 
 
+def inflation_beyond_means(fit: Fit, terms: Sequence[Sequence[int]]) -> list[float]:
+    """For a fit without an intercept, a floor for each term's adjusted VIF among centred columns.
+
+    It is the term's variance in this fit, over its variance alone with an intercept.
+    """
+    centred = _centred(fit)
+    with np.errstate(divide="ignore", over="ignore"):  # columns that add up to a constant have no volume
+        logs = [_log_volume(centred[:, [*term]]) + _log_volume(fit.r_inverse[[*term]].T) for term in terms]
+        return [float(np.exp(log / len(term))) for log, term in zip(logs, terms, strict=True)]
+
+
 def column_correlations(fit: Fit) -> Floats:
     """p × p, with NaN for a constant column such as the intercept."""
-    constant = fit.weighted(np.ones(fit.row_count))
-    constant /= np.linalg.norm(constant)
-    inside = constant @ fit.q
-    outside = np.linalg.norm(constant - fit.q @ inside)
-    # The centred columns, in the q basis extended by what it lacks of the constant.
-    means = inside @ fit.r
-    centred = np.vstack([fit.r - np.outer(inside, means), outside * means])
+    centred = _centred(fit)
     lengths = column_lengths(centred)
     unit = centred / np.where(lengths > 1e-12 * column_lengths(fit.r), lengths, np.nan)
     correlations: Floats = np.clip(unit.T @ unit, -1.0, 1.0)
     return correlations
+
+
+def _centred(fit: Fit) -> Floats:
+    """The centred columns, in the q basis extended by what it lacks of the constant."""
+    constant = fit.weighted(np.ones(fit.row_count))
+    constant /= np.linalg.norm(constant)
+    inside = constant @ fit.q
+    outside = np.linalg.norm(constant - fit.q @ inside)
+    means = inside @ fit.r
+    return np.vstack([fit.r - np.outer(inside, means), outside * means])
 
 
 def _log_volume(columns: Floats) -> float:

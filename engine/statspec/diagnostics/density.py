@@ -12,7 +12,7 @@ REACH = 3  # in bandwidths, beyond the least and the greatest value
 def bandwidth(values: Floats, frequency: Floats | None = None) -> float:
     """Silverman's rule of thumb, as R's bw.nrd0."""
     n = frequencies.count(frequency, len(values))
-    spread = frequencies.variance(values, frequency) ** 0.5 if n > 1 else 0.0
+    spread = frequencies.standard_deviation(values, frequency) if n > 1 else 0.0
     between_quartiles = float(np.ptp(frequencies.quantiles(values, [0.25, 0.75], frequency)))
     scale = min(spread, between_quartiles / 1.34) or spread or abs(float(values[0])) or 1.0
     return float(0.9 * scale * n**-0.2)

@@ -42,7 +42,7 @@ def shapiro_wilk(values: Floats, frequency: Floats | None = None) -> ShapiroWilk
 
 
 def shape(values: Floats, frequency: Floats | None = None) -> Shape:
-    spread = frequencies.variance(values, frequency, ddof=0) ** 0.5
+    spread = frequencies.standard_deviation(values, frequency, ddof=0)
     if spread == 0:
         return Shape(np.nan, np.nan)
     z = (values - frequencies.mean(values, frequency)) / spread

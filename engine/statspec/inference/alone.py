@@ -6,6 +6,7 @@ import numpy as np
 
 from statspec.arrays import Floats
 from statspec.models import Classical, Covariance, Fit, NotConverged, Separated, submodel
+from statspec.models.algebra import column_lengths
 from statspec.structs import struct
 
 
@@ -39,4 +40,4 @@ def _least_squares_on(fit: Fit, columns: Sequence[int]) -> tuple[Floats, Floats]
     r_inverse = np.linalg.inv(r)
     deviance = fit.deviance + np.sum((dropped - q @ (dropped @ q)) ** 2)
     sigma = np.sqrt(deviance / (fit.n - len(columns))) if deviance else np.nan
-    return fit.coef[list(columns)] + r_inverse @ (dropped @ q), sigma * np.linalg.norm(r_inverse, axis=1)
+    return fit.coef[list(columns)] + r_inverse @ (dropped @ q), sigma * column_lengths(r_inverse.T)

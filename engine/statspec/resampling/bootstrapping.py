@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from statspec import frequencies
 from statspec.arrays import Floats, Integers
 from statspec.inference import Intervals, keyed_intervals
 from statspec.models import Fit, Fitted
@@ -127,9 +128,10 @@ def bootstrap_by(
         limits_of = rule(shares)
         for i, (index, shifts) in enumerate(zip(indices, batch.shifts, strict=True)):
             limits[i] = fit.coef[index] + limits_of(index, shifts, batch.std_errors[i])
+            spread = frequencies.standard_deviation(shifts, None)
             # With a few distinct responses a limit can be exactly zero, and rounding must not give it a sign.
-            limits[i][np.abs(limits[i]) <= TIE * shifts.std()] = 0
-            moments[i] = fit.coef[index] + shifts.mean(), shifts.std(ddof=1)
+            limits[i][np.abs(limits[i]) <= TIE * spread] = 0
+            moments[i] = fit.coef[index] + shifts.mean(), spread
     estimates = tuple(
         BootstrapEstimate(mean, std_error, ci)
         for (mean, std_error), ci in zip(moments.tolist(), keyed_intervals(levels, limits), strict=True)

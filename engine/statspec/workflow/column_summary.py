@@ -41,7 +41,7 @@ def summarize(
         return Counts(n, missing, {level: k for level, k in zip(column.levels, counts, strict=True) if k})
     if not n:
         return Numbers(0, missing, np.nan, np.nan, Quartiles(*[np.nan] * 5))
-    spread = frequencies.variance(present, frequency) ** 0.5 if n > 1 else np.nan
+    spread = frequencies.standard_deviation(present, frequency) if n > 1 else np.nan
     return Numbers(
         n, missing, frequencies.mean(present, frequency), spread, inference.quartiles(present, frequency)
     )

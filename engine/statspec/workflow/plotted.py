@@ -32,7 +32,8 @@ class Scatter:
         """By least squares, from the lowest x to the highest."""
         mean = partial(frequencies.mean, frequency=self.frequency)
         centred, ends = self.x - mean(self.x), np.array([self.x.min(), self.x.max()])
-        slope = mean(centred * self.y) / (mean(centred**2) or 1.0)
+        scaled = centred / (ends[1] - ends[0] or 1.0)  # so that no square overflows
+        slope = mean(scaled * self.y) / (mean(scaled * centred) or 1.0)
         return Smooth(ends, mean(self.y) + slope * (ends - mean(self.x)), np.zeros(2))
 
     def smoother_within_range(self) -> Smooth:
@@ -74,6 +75,6 @@ class Sample:
     def normal_density(self, low: float, high: float) -> tuple[Floats, Floats]:
         """With the sample's mean and spread, over at least this range."""
         mean = frequencies.mean(self.values, self.frequency)
-        spread = frequencies.variance(self.values, self.frequency) ** 0.5 or 1.0
+        spread = frequencies.standard_deviation(self.values, self.frequency) or 1.0
         x = np.linspace(min(low, mean - 3 * spread), max(high, mean + 3 * spread), 120)
         return x, np.exp(-(((x - mean) / spread) ** 2) / 2) / (spread * np.sqrt(2 * np.pi))

@@ -126,7 +126,7 @@ def step_of(
         return math.log(LOG_STEP, variable.base)
     if not as_ratio or variable.form == "scale" or variable.levels or is_indicator(variable):
         return 1.0
-    return readable_step(frequencies.variance(variable.values, frequency, ddof=0) ** 0.5, slope, tiny)
+    return readable_step(frequencies.standard_deviation(variable.values, frequency, ddof=0), slope, tiny)
 
 
 def readable_step(spread: float, slope: float, tiny: float = TINY_SLOPE) -> float:

@@ -66,7 +66,7 @@ class Predictor:
 
     @property
     def spread(self) -> float:
-        return float(np.sqrt(frequencies.variance(*self.known, ddof=0)))
+        return frequencies.standard_deviation(*self.known, ddof=0)
 
     @cached_property
     def indices(self) -> list[int]:

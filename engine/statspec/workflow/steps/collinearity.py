@@ -24,6 +24,7 @@ class Overlap:
     high: bool
     correlations: dict[str, dict[str, float]]  # of the term's columns, where the report shows them
     by_construction: bool = field(metadata=UNSTORED)  # it shares a column with a power or an interaction
+    beyond_means: bool = field(metadata=UNSTORED)  # it would be high with the columns centred too
 
 
 @struct
@@ -44,7 +45,13 @@ class CollinearityResult:
 
     @property
     def overlapping(self) -> list[str]:
-        return [name for name, term in self.terms.items() if term.high and not term.by_construction]
+        return [name for name, term in self.terms.items() if term.beyond_means and not term.by_construction]
+
+    @property
+    def uncentred(self) -> list[str]:
+        """Those whose VIF may be high only for want of an intercept."""
+        explained = {*self.overlapping, *self.built_in}
+        return [name for name, term in self.terms.items() if term.high and name not in explained]
 
     @property
     def built_in(self) -> list[str]:
@@ -60,16 +67,22 @@ def run(task: Task, options: CollinearityOptions) -> CollinearityResult | None:
     shown = {name: dict(row) for name, row in found.matrix.items()}
     for pair in found.strongest:
         shown.setdefault(pair.first, {})[pair.second] = pair.correlation
-    inflations = diagnostics.variance_inflation(model.qr, [term.indices for term in design.terms])
+    indices = [term.indices for term in design.terms]
+    inflations = diagnostics.variance_inflation(model.qr, indices)
+    centred = (
+        [inflation.adjusted for inflation in inflations]
+        if design.intercept
+        else diagnostics.inflation_beyond_means(model.qr, indices)
+    )
     names, outermost = design.names, set(outermost_terms(model))
     terms = {}
-    for term, inflation in zip(design.terms, inflations, strict=True):
+    for term, inflation, floor in zip(design.terms, inflations, centred, strict=True):
         high = inflation.adjusted > just_above(options.vif)
         built_in = high and (
             len(term.variables) > 1 or term not in outermost or entangled(model, [*term.variables])
         )
         own = {names[index]: shown[names[index]] for index in term.indices if names[index] in shown}
-        terms[term.label] = Overlap(inflation, high, own, built_in)
+        terms[term.label] = Overlap(inflation, high, own, built_in, high and floor > just_above(options.vif))
     most = design.terms[largest_first([inflation.adjusted for inflation in inflations])[0]]
     asked = (
         {"condition_number": _condition_number(task)}

@@ -232,17 +232,18 @@ def _correlation_matrix(columns: list[Values], frequency: Floats | None) -> Floa
         table, frequency = [each[complete] for each in table], frequencies.among(frequency, complete)
     if len(table[0]) < 2:
         return np.full((len(columns),) * 2, np.nan)
-    varies = [np.ptp(each) > 0 for each in table]
+    ranges = np.array([np.ptp(each) for each in table])
+    units = np.ldexp(1.0, np.frexp(ranges)[1])[:, None]  # lest squares overflow; exact, as powers of 2
     means = np.array([[np.average(each, weights=frequency)] for each in table])
 
     def part(rows: slice) -> Floats:
-        centred = np.array([each[rows] for each in table]) - means
+        centred = (np.array([each[rows] for each in table]) - means) / units
         if frequency is not None:
             centred *= np.sqrt(frequency[rows])
         block: Floats = centred @ centred.T
         return block
 
     products = summed(part, (len(table[0]), len(table)))
-    lengths = np.sqrt(np.where(varies, np.diag(products), np.nan))
+    lengths = np.sqrt(np.where(ranges > 0, np.diag(products), np.nan))
     matrix: Floats = np.clip(products / np.outer(lengths, lengths), -1.0, 1.0)
     return matrix
