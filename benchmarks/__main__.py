@@ -17,15 +17,12 @@ BESIDE_PEERS = [
     resamples.wide_bootstrap,
     resamples.glm_bootstrap,
     goals.families,
-    goals.absorbed,
-    goals.mixed,
-    goals.multinomial,
-    goals.stepwise,
-    goals.wide,
 ]
+BESIDE_R = [goals.stepwise, goals.mixed, goals.multinomial, goals.absorbed, goals.wide]
 BY_SIZE = [breadth.steps, breadth.readers, breadth.columns]
 TABLES = {
     "| Work | Peer | statspec | Faster by |": BESIDE_PEERS,
+    "| Work | R | Fit and table | Every default step |": BESIDE_R,
     "| Work | Usual size | Ten times | Growth |": BY_SIZE,
     "| Work | Command | Ten times | Python | Ten times |": [features.features],
     "| Work | A small spec | This one | Growth |": [breadth.levels],

@@ -64,21 +64,21 @@ def columns(folder: Path) -> Iterator[Row]:
 
 
 def levels(folder: Path) -> Iterator[Row]:
-    """The default build of a small spec, and of one with a category near the limit of levels."""
-    small = textbook_data()
-    wide = numeric_data(10_000, 2).assign(site=[f"s{n % 1_900}" for n in range(10_000)])
-    commands = []
-    for name, frame, response in ("small", small, "weight"), ("wide", wide, "y"):
-        written(folder / f"{name}.csv", frame)
-        spec = written(folder / f"{name}.yaml", f"data: {name}.csv\nmodel: {response} ~ .\n")
-        commands.append(build(spec, formats=DEFAULT_FORMATS))
-    usual, many = interleaved(commands, 3)
-    yield (
-        "1,900 levels in 10,000 rows, to HTML, PDF and JSON",
-        str(usual),
-        str(many),
-        f"{many.seconds / usual.seconds:.1f}×",
-    )
+    """The default build of a small spec, and of those with a category near the limit of levels."""
+    written(folder / "small.csv", textbook_data())
+    rows = family_data(10_000).assign(site=[f"s{n % 1_900}" for n in range(10_000)])
+    written(folder / "wide.csv", rows.assign(count=rows["count"] + 1))
+    models = {
+        "least squares": "y ~ x1 + x2 + site",
+        "Poisson": "{formula: count ~ x1 + x2 + site, family: poisson}",
+    }
+    specs = ["data: small.csv\nmodel: weight ~ .\n"]
+    specs += [f"data: wide.csv\nmodel: {model}\n" for model in models.values()]
+    paths = [written(folder / f"{number}.yaml", spec) for number, spec in enumerate(specs)]
+    usual, *costs = interleaved([build(path, formats=DEFAULT_FORMATS) for path in paths], 3)
+    for kind, cost in zip(models, costs, strict=True):
+        growth = cost.seconds / usual.seconds
+        yield f"1,900 levels in 10,000 rows: {kind}", str(usual), str(cost), f"{growth:.1f}×"
 
 
 def _both(folder: Path, work: str, spec: str, formats: str = "html") -> Row:

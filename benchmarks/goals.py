@@ -89,15 +89,9 @@ def families(folder: Path) -> Iterator[Row]:
 
 def absorbed(folder: Path) -> Iterator[Row]:
     """Needs Rscript on the path, with fixest and data.table."""
-    if not shutil.which("Rscript"):
-        return
-    data = written(folder / "panel.csv", panel_data(1_000_000, 50_000))
-    model = "data: panel.csv\nmodel: {formula: y ~ x1 + x2 + x3, absorb: [unit, period], cluster: unit}\n"
-    script = ["Rscript", str(Path(__file__).parent / "peers" / "absorbed.R"), str(data)]
-    for work, steps in ("fit and table", only("fit", "coefficients")), ("every step", ""):
-        spec = written(folder / "panel.yaml", model + steps)
-        theirs, ours = interleaved([script, build(spec, formats="json")], 5)
-        yield _row(f"two absorbed effects, 1,000,000 rows in 50,000 groups: {work}", theirs, ours)
+    work = "two absorbed effects, 1,000,000 rows in 50,000 groups"
+    model = "{formula: y ~ x1 + x2 + x3, absorb: [unit, period], cluster: unit}"
+    return _beside_r(folder, work, "absorbed.R", panel_data(1_000_000, 50_000), model)
 
 
 def mixed(folder: Path) -> Iterator[Row]:
@@ -114,24 +108,16 @@ def multinomial(folder: Path) -> Iterator[Row]:
 
 def stepwise(folder: Path) -> Iterator[Row]:
     """Needs Rscript on the path, with data.table. R's time grows with the number of terms that it drops."""
-    if not shutil.which("Rscript"):
-        return
-    model = "data: wide.csv\nmodel: {formula: y ~ ., select: backward}\n"
-    spec = written(folder / "wide.yaml", model + only("fit", "coefficients"))
-    for real in (10, 20, 30):
-        data = written(folder / "wide.csv", sparse_data(20_000, 40, real))
-        theirs, ours = interleaved([["Rscript", PEERS / "stepwise.R", data], build(spec, formats="json")], 3)
-        yield _row(f"backward selection, 20,000 × 40, of which {real} matter", theirs, ours)
+    model = "{formula: y ~ ., select: backward}"
+    for real in (3, 15, 30):
+        work = f"backward selection, 20,000 × 40, of which {real} matter"
+        yield from _beside_r(folder, work, "stepwise.R", sparse_data(20_000, 40, real), model)
 
 
 def wide(folder: Path) -> Iterator[Row]:
-    """Needs Rscript on the path, with data.table. R gives only its table, and statspec every default step."""
-    if not shutil.which("Rscript"):
-        return
-    data = written(folder / "wide.csv", yes_no_data(5_000, 300))
-    spec = written(folder / "wide.yaml", "data: wide.csv\nmodel: {formula: y ~ ., family: logistic}\n")
-    theirs, ours = interleaved([["Rscript", PEERS / "wide.R", data], build(spec, formats="json")], 3)
-    yield _row("logistic, 5,000 × 300: the default analysis to JSON", theirs, ours)
+    """Needs Rscript on the path, with data.table."""
+    model = "{formula: y ~ ., family: logistic}"
+    return _beside_r(folder, "logistic, 5,000 × 300", "wide.R", yes_no_data(5_000, 300), model)
 
 
 def _beside_r(folder: Path, work: str, peer: str, rows: pd.DataFrame, model: str) -> Iterator[Row]:
@@ -140,10 +126,9 @@ def _beside_r(folder: Path, work: str, peer: str, rows: pd.DataFrame, model: str
     data, spec = written(folder / "rows.csv", rows), f"data: rows.csv\nmodel: {model}\n"
     table = written(folder / "table.yaml", spec + only("fit", "coefficients"))
     script = ["Rscript", str(PEERS / peer), str(data)]
-    commands = [script, build(table, formats="json"), build(written(folder / "report.yaml", spec))]
-    theirs, *ours = interleaved(commands, 3)
-    for part, cost in zip(("fit and table", "the whole report"), ours, strict=True):
-        yield _row(f"{work}: {part}", theirs, cost)
+    builds = [build(each, formats="json") for each in (table, written(folder / "whole.yaml", spec))]
+    theirs, *ours = interleaved([script, *builds], 3)
+    yield work, str(theirs), *(f"{cost}: {theirs.seconds / cost.seconds:#.2g}×" for cost in ours)
 
 
 def _row(work: str, theirs: Cost, ours: Cost) -> Row:
