@@ -41,6 +41,11 @@ class Restriction:
         return cls(np.array(kept), np.zeros(len(kept)))
 
     @property
+    def key(self) -> tuple[bytes, bytes]:
+        """For keeping a test that several steps ask for."""
+        return self.matrix.tobytes(), self.value.tobytes()
+
+    @property
     def df(self) -> int:
         return len(self.value)
 

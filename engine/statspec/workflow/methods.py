@@ -153,9 +153,7 @@ class ClusterFlips(JointMethod):
         return replace(test, p_value=self.p_value(restriction, "two-sided"), method=self.name)
 
     def p_value(self, restriction: Restriction, alternative: Alternative) -> float:
-        if (
-            key := (restriction.matrix.tobytes(), restriction.value.tobytes(), alternative)
-        ) not in self._known:
+        if (key := (*restriction.key, alternative)) not in self._known:
             test = self.errors.flip_test(restriction, self.draws, alternative, self.groups)
             self._known[key] = test.p_value if test else np.nan
         return self._known[key]

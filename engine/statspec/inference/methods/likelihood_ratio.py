@@ -45,8 +45,7 @@ class LikelihoodRatio(Method):
         return joint_test(scaled, restriction.df, self.covariance.df, self.name)
 
     def deviance_increase(self, restriction: Restriction) -> float:
-        key = restriction.matrix.tobytes(), restriction.value.tobytes()
-        if key not in self._rises:
+        if (key := restriction.key) not in self._rises:
             self._rises[key] = deviance_increase(self.fit, restriction)
         return self._rises[key]
 

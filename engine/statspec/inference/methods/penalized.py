@@ -24,6 +24,7 @@ class Firth(Method):
 
     def __init__(self, fit: Fit) -> None:
         self.fit = fit
+        self._ratios: dict[tuple[bytes, bytes], float] = {}
 
     @cached_property
     def _likelihood(self) -> PenalizedLikelihood:
@@ -55,6 +56,7 @@ class Firth(Method):
         return as_estimates(self.name, estimates, std_errors, roots, degrees, alternative, levels, ends)
 
     def joint_test(self, restriction: Restriction) -> JointTest:
-        directions, distance = restricted_directions(self.fit, restriction)
-        (ratio,) = self._likelihood.ratios(directions.T[None], -distance[None])
-        return joint_test(float(ratio), restriction.df, np.inf, self.name)
+        if (key := restriction.key) not in self._ratios:
+            directions, distance = restricted_directions(self.fit, restriction)
+            self._ratios[key] = self._likelihood.ratios(directions.T[None], -distance[None]).item()
+        return joint_test(self._ratios[key], restriction.df, np.inf, self.name)
