@@ -60,9 +60,11 @@ simulation: {reps: 1000, redraw: [y]}
 # In a session, which has the libraries loaded already, it is the second call that a user waits for.
 IN_PYTHON = """\
 import statspec, sys, time
+is_several = "for_each" in open(sys.argv[1]).read()
 for _ in range(2):
-    start, found = time.perf_counter(), statspec.run(sys.argv[1])
-    pages = [each.html for each in (found.values() if isinstance(found, dict) else [found])]
+    start = time.perf_counter()
+    found = statspec.run_each(sys.argv[1]).values() if is_several else [statspec.run(sys.argv[1])]
+    pages = [each.html for each in found]
 open(sys.argv[2], "w").write(str(time.perf_counter() - start))
 """
 

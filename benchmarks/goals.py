@@ -128,7 +128,7 @@ def _beside_r(folder: Path, work: str, peer: str, rows: pd.DataFrame, model: str
     script = ["Rscript", str(PEERS / peer), str(data)]
     builds = [build(each, formats="json") for each in (table, written(folder / "whole.yaml", spec))]
     theirs, *ours = interleaved([script, *builds], 3)
-    yield work, str(theirs), *(f"{cost}: {theirs.seconds / cost.seconds:#.2g}×" for cost in ours)
+    yield work, str(theirs), *(f"{cost}: {theirs.seconds / cost.seconds:.2f}×" for cost in ours)
 
 
 def _row(work: str, theirs: Cost, ours: Cost) -> Row:

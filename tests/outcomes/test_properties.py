@@ -19,6 +19,7 @@ from statspec.models import (
     fit_model,
 )
 from statspec.models.outcomes.covariance import OutcomeSandwich
+from statspec.models.outcomes.fitting import fit_ordinal
 from statspec.models.outcomes.refits import moves_on_counts, restricted
 from tests.models.cases import close, with_intercept
 from tests.outcomes.cases import fitted
@@ -146,3 +147,14 @@ def test_thresholds_cannot_be_held_out_of_order():
     fit = fitted("ordinal", *sample(4)[:2])
     with pytest.raises(NotConverged):
         restricted(fit, Restriction(np.array([[0, 0, 1.0, -1]]), np.array([0.5])))
+
+
+@pytest.mark.parametrize("outcomes", [3, 6])
+def test_an_ordinal_likelihood_is_the_sum_of_those_of_its_outcomes(outcomes):
+    rng = np.random.default_rng(outcomes)
+    X, y = np.c_[np.ones(90), rng.normal(size=(90, 2))], np.arange(90) % outcomes
+    fit = fit_ordinal(X, y, offset=rng.normal(size=90))
+    positions, counts = fit.position + rng.normal(0, 0.1, (4, fit.p)), rng.poisson(1, (4, 90)).astype(float)
+    whole, summed = fit.likelihood.derivatives(positions, counts), fit.likelihood.on_counts(positions, counts)
+    for expected, found in zip(whole, summed, strict=True):
+        assert found == pytest.approx(expected, rel=1e-12, abs=1e-12)

@@ -11,7 +11,7 @@ from statspec.models.batched import solve_each, tiles, weighted_grams
 from statspec.models.newton import SAFE_CHANGE
 
 _MOST_STEPS = 50
-_SETTLED = 1e-5  # the last change of any linear predictor, which leaves an error near its square
+_SETTLED = 1e-4  # the last change of any linear predictor, which leaves an error near its square
 
 
 def newton_moves(fit: Fit, counts: Counts) -> Floats:

@@ -171,8 +171,12 @@ class CumulativeLogits(Distribution):
         return _logistic(np.stack([-a, b])), np.stack([higher[y], lower[y]])
 
     def _bounds(self, eta: Floats, y: Integers) -> tuple[Floats, Floats]:
-        cuts, rows = _padded(eta, -np.inf, np.inf), np.arange(len(y))
-        return np.ascontiguousarray(cuts[y + 1, :, rows].T), np.ascontiguousarray(cuts[y, :, rows].T)
+        """The linear predictors above and below each row's outcome."""
+        a, b = np.full(eta.shape[1:], np.inf), np.full(eta.shape[1:], -np.inf)
+        for threshold, values in enumerate(eta):
+            np.copyto(a, values, where=y == threshold)
+            np.copyto(b, values, where=y == threshold + 1)
+        return a, b
 
 
 def _padded(values: Floats, first: float, last: float) -> Floats:

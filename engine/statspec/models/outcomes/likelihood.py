@@ -1,18 +1,18 @@
 """The likelihood of a response with several outcomes, and its derivatives in the parameters."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from statspec.arrays import Floats, Integers
 from statspec.models.batched import weighted_grams
-from statspec.models.outcomes.distributions import Distribution
+from statspec.models.outcomes.distributions import CumulativeLogits, Distribution
 from statspec.parallel import in_order, spans
 from statspec.structs import struct
 
-_TILE_CELLS = 2**15  # of linear predictors; the temporaries then stay in the processor's cache
+_TILE_CELLS = 2**17  # of linear predictors: near the cache's size, and enough work to share among threads
 _NO_CHANCE = -1e200  # in place of log 0, so that a row with a count of zero adds nothing
 
 
@@ -42,6 +42,35 @@ class OutcomeLikelihood:
     @property
     def p(self) -> int:
         return int(self.places.max()) + 1
+
+    def on_counts(self, positions: Floats, counts: Floats) -> Derivatives:
+        """`derivatives` for many fits, which are quicker from each outcome's own linear predictors."""
+        if not self._by_outcome:
+            return self.derivatives(positions, counts)
+        fits = len(counts)
+        total = Derivatives(np.zeros(fits), np.zeros((fits, self.p)), np.zeros((fits, self.p, self.p)))
+        for rows, own in self._by_outcome:
+            deviance, score, information = own.derivatives(positions, counts.take(rows, axis=1))
+            total.deviance[:] += deviance
+            total.score[:, : own.p] += score
+            total.information[:, : own.p, : own.p] += information
+        return total
+
+    @cached_property
+    def _by_outcome(self) -> list[tuple[Integers, "OutcomeLikelihood"]]:
+        """An ordinal outcome depends only on the thresholds beside it, so its rows make a smaller model."""
+        if not isinstance(self.distribution, CumulativeLogits):
+            return []
+        parts = []
+        for outcome in np.unique(self.y).tolist():
+            rows, first = np.flatnonzero(self.y == outcome), max(outcome - 1, 0)
+            places, offset = (
+                self.places[first : outcome + 1],
+                None if self.offset is None else self.offset[rows],
+            )
+            own = self.basis[rows], self.y[rows] - first, self.frequency[rows], offset
+            parts.append((rows, OutcomeLikelihood(CumulativeLogits(len(places) + 1), places, *own)))
+        return parts
 
     def changes(self, moves: Floats, rows: slice = slice(None)) -> Floats:
         """What these moves add to the linear predictors, as m × fits × rows."""

@@ -73,7 +73,7 @@ def moves_on_counts(fit: OutcomeFit, counts: Floats) -> Floats:
         if not len(active):
             break
         at = (moves + steps)[: len(active) if taken else 1]  # all start from one place
-        deviance, score, information = likelihood.derivatives(fit.position + at @ axes.T, counts[active])
+        deviance, score, information = likelihood.on_counts(fit.position + at @ axes.T, counts[active])
         better = deviance <= best * (1 + 1e-12)
         moves[better] += steps[better]
         best[better] = deviance[better]
