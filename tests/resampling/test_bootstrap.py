@@ -125,7 +125,7 @@ def test_a_wide_resample_keeps_the_digits_of_its_smallest_coefficients(unit):
     means = np.array([np.bincount(codes[rows], y[rows]) / np.bincount(codes[rows]) for rows in samples])
     means[:, 1:] -= means[:, :1]
     shifts = run(fit, Draws(6, 1, "r")).replicates.T - fit.coef
-    assert_allclose(shifts, means[1:] - means[0], rtol=0, atol=1e-11 * unit)
+    assert_allclose(shifts, means[1:] - means[0], rtol=0, atol=1e-13 * unit)
 
 
 def test_intervals_and_replicates_equal_rs(from_r):

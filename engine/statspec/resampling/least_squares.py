@@ -9,7 +9,7 @@ from statspec.models.batched import WIDE, separate_grams, solve_each, tiles, wei
 _HIGH_LEVERAGE = 0.45  # as in a level of two rows; many resamples are then singular, and would be done twice
 _LEAST_EIGENVALUE = 1e-4  # far above single precision's error in QᵀWQ, which is near the identity
 _MOST_STEPS = 6
-_SETTLED = 1e-6  # the last step as a share of the move; each step gains three or four digits
+_SETTLED = 1e-9  # the last step as a share of the move; each step gains three or four digits
 
 
 def least_squares_moves(fit: Fit, counts: Counts) -> Floats:
