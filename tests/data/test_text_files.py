@@ -70,7 +70,7 @@ def test_a_typo_still_finds_the_layout(name):
         ("", "t.csv is empty"),
         ("y,x,g\n", "no rows"),
         ("<!DOCTYPE html><p>", "a web page"),
-        (gzip.compress(CLEAN.encode())[:30], "damaged"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:30], "damaged"),
         (b"PK\x03\x04 and no more", "damaged"),
         (b"y,x,g\n1,2,\x81\x8d\x90", '"encoding"'),
     ],
