@@ -411,3 +411,24 @@ def test_an_effect_within_a_band_is_read_within_it(others):
     frame["y"] = 3 * frame.dose * (frame.age == 5) + rng.normal(0, 1e-4, 200)
     text = opening(frame, f"y ~ {others} + I(dose * (age > 4 & age < 6))")
     assert re.search(r"Where age is 5, (mean y|it) was 3.00 higher", text)
+
+
+@pytest.mark.parametrize("family", ["logistic", "poisson", "negative-binomial", "ordinal", "multinomial"])
+@pytest.mark.parametrize("treatment", ["dose", "treated"])
+def test_no_family_tests_the_zero_below_a_threshold(family, treatment):
+    rng = np.random.default_rng(2)
+    frame = pd.DataFrame({"age": np.arange(600) % 11.0, "dose": rng.normal(size=600)})
+    frame["treated"] = 1 * (frame.dose > 0)
+    frame["y"] = rng.integers(2 if family == "logistic" else 3, size=600)
+    model = {"formula": f"y ~ age + I({treatment} * (age > 8))", "family": family}
+    analysis = run(frame, model, **FAST)
+    read = main(analysis)["findings"]["variables"][treatment]["comparisons"]
+    assert [each["where"]["value"] for each in read] == ([] if family == "multinomial" else [10])
+    assert "interval 1 to 1" not in prose(analysis)
+
+
+@pytest.mark.parametrize(("hinge", "pair"), [(5, "8 in place of 2"), (8, "10 in place of 0")])
+def test_chances_are_compared_across_a_hinge(hinge, pair):
+    frame = pd.DataFrame({"age": np.arange(600) % 11.0, "y": np.random.default_rng(2).integers(3, size=600)})
+    model = {"formula": f"y ~ I(pmax(age - {hinge}, 0))", "family": "multinomial"}
+    assert f"with age set to {pair}" in opening(frame, model)

@@ -56,10 +56,14 @@ def read_curve(task: Task, predictor: Predictor) -> tuple[Shape, list[Comparison
     steeper: Literal["low", "high"] | None = (
         "low" if first > UNEVEN * second else "high" if second > UNEVEN * first else None
     )
-    lower, upper = quartiles(predictor)
-    if np.ptp(rows_along(predictor, [lower, upper], None), axis=0).max() == 0:  # as below a hinge
-        lower, upper = low, high
+    lower, upper = telling_pair(predictor, (low, high))
     return Shape("rises" if y[-1] > y[0] else "falls", low, high, steeper=steeper), [compared(upper, lower)]
+
+
+def telling_pair(predictor: Predictor, wider: tuple[float, float]) -> tuple[float, float]:
+    """Its quartiles, unless the model cannot tell them apart, as below a hinge."""
+    pair = quartiles(predictor)
+    return pair if np.ptp(rows_along(predictor, [*pair], None), axis=0).any() else wider
 
 
 def quartiles(predictor: Predictor) -> tuple[float, float]:

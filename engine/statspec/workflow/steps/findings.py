@@ -123,7 +123,7 @@ def read_finding(task: Task, finding: Finding) -> Finding:
     form, partners = comparisons.form_of(predictor, task.has_labels(predictor.name)), partners_of(predictor)
     groups = list(predictor.groups) if form == "groups" else []
     by = None if len(groups) > 2 else _splitting(partners)
-    places = _places(predictor, by) if by else [None]
+    places: list[At | None] = _places(predictor, by) if by else [None]
     finding = replace(
         finding,
         form=form,
@@ -134,7 +134,7 @@ def read_finding(task: Task, finding: Finding) -> Finding:
         else None,
     )
     if form == "slope":
-        step = comparisons.step_for(predictor)
+        step, places = comparisons.step_for(predictor), _with_effect(predictor, [*predictor.range], places)
         found = [comparisons.slope(task, predictor, where, step) for where in places]
     elif len(groups) > 2:
         pairwise = Pairwise(_adjustment(task, predictor), len(groups))
@@ -144,11 +144,11 @@ def read_finding(task: Task, finding: Finding) -> Finding:
         )
     elif groups or by:
         that, this = (At(predictor, each) for each in groups or curves.quartiles(predictor))
+        places = _with_effect(predictor, [at.chosen[predictor.name] for at in (this, that)], places)
         found = [comparisons.difference(task, this, that, where) for where in places]
     else:
         shape, found = curves.read_curve(task, predictor)
         finding = replace(finding, shape=shape)
-    found = [each for each in found if each.weights.any()]  # a 0 that the formula imposes is no finding
     return replace(
         finding,
         comparisons=found,
@@ -179,6 +179,12 @@ def _places(predictor: Predictor, partner: Predictor) -> list[At | None]:
         return not np.array_equal(*np.diff(rows, axis=1))
 
     return [At(partner, value) for value in next(filter(differs, pairs()), partner.range)]
+
+
+def _with_effect(predictor: Predictor, values: list[float], places: list[At | None]) -> list[At | None]:
+    """The places where these values of it differ in the design. A 0 that the formula imposes has no test."""
+    rows = partial(comparisons.rows_along, predictor, values)
+    return [where for where in places if np.ptp(rows(where), axis=0).any()]
 
 
 def interaction_of(

@@ -68,7 +68,7 @@ def _by_outcome(task: Task, finding: Finding, own: list[ForOutcome]) -> tuple[Fi
         held=[name for name, each in task.model.predictors.items() if each not in (predictor, *partners)],
         interaction=findings.interaction_of(task, predictor, partners, None, []),
     )
-    if not len(predictor.indices) == len(own) <= MOST_RATIOS or form == "curve":
+    if partners or form == "curve" or not len(predictor.indices) == len(own) <= MOST_RATIOS:
         return finding, {}
     if form == "slope":
         step = min((comparisons.step_for(each) for each in own), key=lambda step: step.size)
@@ -81,7 +81,9 @@ def _by_outcome(task: Task, finding: Finding, own: list[ForOutcome]) -> tuple[Fi
 
 def _shift(predictor: Predictor) -> Shift:
     """Between a number's quartiles, or the two levels whose chances differ most."""
-    places = [At(predictor, each) for each in predictor.groups or curves.quartiles(predictor)]
+    places = [
+        At(predictor, each) for each in predictor.groups or curves.telling_pair(predictor, predictor.range)
+    ]
     average = AverageChances(predictor)
     chances = [average.at(each.chosen[predictor.name])[:, 0] for each in places]
     pairs = list(combinations(range(len(places)), 2))
